@@ -1,0 +1,5 @@
+"""`python -m mcdesk`."""
+
+from mcdesk.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""The commands. Each imports Qt or numba only when it needs them."""

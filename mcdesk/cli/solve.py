@@ -1,0 +1,43 @@
+"""`mcdesk solve`."""
+
+from argparse import Namespace
+
+from mcdesk.cli.inputs import given, world_of
+from mcdesk.cli.output import nested, print_grids, print_json, print_marked
+from mcdesk.errors import located
+from mcdesk.i18n import tr
+from mcdesk.runs.answer import solve
+
+
+def run(arguments: Namespace) -> int:
+    world = world_of(arguments)
+    with located(arguments.world):
+        answer = solve(world, **given(arguments, ["epsilon", "policy", "horizon", "nearing_reward"]))
+    if arguments.json:
+        print_json(
+            {
+                "values": nested(answer.values),
+                "q": nested(answer.q, world.acting),
+                "greedy": answer.greedy,
+                "endless": answer.endless,
+                "differs": answer.differs,
+                "seconds": answer.seconds,
+            }
+        )
+        return 0
+    print(f"{arguments.world}  {world.shape[0]}×{world.shape[1]}  γ = {world.rules.gamma:g}")
+    print_grids(world, answer.values, answer.greedy, (_title(arguments), tr("Best actions")))
+    print_marked(answer.endless, answer.differs)
+    return 0
+
+
+def _title(arguments: Namespace) -> str:
+    if arguments.policy is not None:
+        title = tr("The policy's values")
+    else:
+        title = tr("The best ε-greedy policy's values") if arguments.epsilon else tr("Optimal values")
+    if arguments.epsilon:
+        title += f", ε = {arguments.epsilon:g}"
+    if arguments.horizon is not None:
+        title = tr("{title}, for episodes of length {horizon}", title=title, horizon=arguments.horizon)
+    return title

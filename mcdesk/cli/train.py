@@ -1,0 +1,186 @@
+"""`mcdesk train`."""
+
+import signal
+import sys
+import threading
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from rich.console import Console
+from rich.progress import Progress
+
+from mcdesk.cli.inputs import discounted, given, world_of
+from mcdesk.cli.output import listed, nested, print_cells, print_grids, print_json, print_marked
+from mcdesk.cli.parser import flag
+from mcdesk.errors import InputError, located
+from mcdesk.i18n import tr
+from mcdesk.learners.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
+from mcdesk.learners.settings import BUDGETS, OPTIONS
+from mcdesk.learners.setup import make_setup
+from mcdesk.runs.budget import budget_of
+from mcdesk.runs.task import Task
+from mcdesk.storage import check_writable, is_run_file
+from mcdesk.wording import number, short_count
+
+if TYPE_CHECKING:
+    from mcdesk.runs.diagnosis import Finding
+    from mcdesk.runs.result import Result
+    from mcdesk.runs.run import Run
+
+
+def run(arguments: Namespace) -> int:
+    budget = budget_of(arguments.episodes, arguments.steps, arguments.iterations)
+    if arguments.out is not None:
+        if not is_run_file(arguments.out):
+            raise InputError(tr("a saved run's name must end in .mcrun"), arguments.out)
+        check_writable(Path(arguments.out))  # before the training, not after
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=arguments.json or not console.is_terminal) as bar:
+        row = bar.add_task(tr("Getting ready"), total=None)
+        training = _resume(arguments) if is_run_file(arguments.world) else _begin(arguments)
+        bar.update(row, description=tr("Training"), total=1)
+        with _stop_on_interrupt() as stop:
+
+            def progress(done: float) -> bool:
+                bar.update(row, completed=done)
+                return stop.is_set()
+
+            training.train(**given(arguments, BUDGETS), progress=progress)
+            if budget and budget.amount and not training.budget:
+                training.budget = budget
+            if arguments.out is not None:
+                bar.update(row, description=tr("Saving"))
+                training.save(arguments.out)
+        bar.update(row, description=tr("Judging"))
+        result = training.result()
+        findings = [] if arguments.json else training.diagnose()
+
+    if arguments.json:
+        _print_json(result)
+    else:
+        _print_report(arguments.world, result, findings)
+    if stop.is_set():
+        print(tr("Stopped after episode {episode:,}.", episode=result.episodes), file=sys.stderr)
+    return 130 if stop.is_set() else 0
+
+
+def _begin(arguments: Namespace) -> "Run":
+    setup = make_setup(
+        arguments.algorithm or DEFAULT_ALGORITHM, arguments.as_printed, given(arguments, OPTIONS)
+    )
+    task = Task(world_of(arguments), setup)
+    with located(arguments.world):
+        _ = task.policy  # bad input is refused before numba is loaded
+    from mcdesk.runs.run import Run
+
+    return Run(task)
+
+
+def _resume(arguments: Namespace) -> "Run":
+    from mcdesk.runs.run_file import load_run
+
+    training = load_run(arguments.world)
+    setup = training.task.setup
+    with located(arguments.world):
+        if arguments.algorithm not in (None, setup.algorithm) or arguments.as_printed > setup.as_printed:
+            raise InputError(tr("a saved run keeps its method and preset; start a new run to change them"))
+        if (changes := given(arguments, OPTIONS)) or arguments.gamma is not None:
+            training.edit(discounted(training.task.world, arguments), **changes)
+    return training
+
+
+@contextmanager
+def _stop_on_interrupt() -> Iterator[threading.Event]:
+    """Ctrl+C sets the event, so that the run stops between episodes and stays whole."""
+    stop = threading.Event()
+    before = signal.signal(signal.SIGINT, lambda *_: stop.set())
+    try:
+        yield stop
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+def _print_json(result: "Result") -> None:
+    acting = result.world.acting
+    plain = ("algorithm", "policy", "episodes", "steps", "iterations", "regret", "error", "seconds")
+    used = ALGORITHMS[result.algorithm].settings
+    print_json(
+        {
+            "values": nested(result.values),
+            "q": nested(result.q, acting),
+            "visits": nested(result.visits, acting),
+            **{name: getattr(result, name) for name in (*plain, "not_optimal", "endless", "differs")},
+            "settings": {name: value for name, value in asdict(result.settings).items() if name in used},
+        }
+    )
+
+
+def _print_report(source: str, result: "Result", findings: "list[Finding]") -> None:
+    world, method = result.world, ALGORITHMS[result.algorithm]
+    print(
+        tr(
+            "{method} on {world}, seed {seed}",
+            method=tr(method.title),
+            world=source,
+            seed=result.settings.seed,
+        )
+    )
+    values = np.where(
+        world.acting & ~result.visits.any(axis=2), np.nan, result.values
+    )  # unvisited is not zero
+    title = tr("Values") if result.settings.estimate == "states" else tr("Values, V = Σ π·Q")
+    print_grids(world, values, result.policy, (title, tr("Arrows")))
+    print()
+    print(
+        tr(
+            "{episodes:,} episodes, {steps:,} steps, {seconds:.2f} s ({rate} steps/s)",
+            episodes=result.episodes,
+            steps=result.steps,
+            seconds=result.seconds,
+            rate=short_count(result.steps / max(result.seconds, 1e-9)),
+        )
+    )
+    if result.error is not None:
+        print(tr("Error (root mean square): {error}", error=number(result.error)))
+    if result.not_optimal is not None:
+        total = int(world.acting.sum())
+        counts = {"right": total - len(result.not_optimal), "total": total}
+        print(
+            tr(
+                "Regret: {regret}",
+                regret=tr("not finite") if result.regret is None else number(result.regret),
+            )
+        )
+        print(
+            tr("{right} of {total} arrows ε-greedy optimal", **counts)
+            if method.soft
+            else tr("{right} of {total} arrows optimal", **counts)
+        )
+        print_cells(tr("Not optimal:"), result.not_optimal)
+    print_marked(result.endless, result.differs)
+    if findings:
+        print("\n" + tr("Why isn't it learning?"))
+    for finding in findings:
+        print(f"- {finding.text}\n  {listed(finding.cells)}")
+        if finding.fix:
+            print("  " + tr("Try: {fix}", fix=_as_flags(finding, result)))
+
+
+def _as_flags(finding: "Finding", result: "Result") -> str:
+    assert finding.fix
+    settings, world = dict(finding.fix.settings), finding.fix.world
+    if world and world.rules.gamma != result.world.rules.gamma:
+        settings["gamma"] = world.rules.gamma
+    elif world:
+        cleared = (np.argwhere(world.kinds != result.world.kinds) + 1).tolist()
+        return tr("floor at {cells}", cells=listed(cleared))
+    return (
+        " ".join(f"{flag(name)} {value}" for name, value in settings.items())
+        or f"--steps {max(4 * result.steps, 10**6)}"
+    )

@@ -1,0 +1,15 @@
+"""`mcdesk` with no command."""
+
+from argparse import Namespace
+
+from mcdesk.ui.display import check_display
+
+
+def run(arguments: Namespace) -> int:
+    from mcdesk.ui.opening import opening_of
+
+    opening = opening_of(arguments.world, arguments.legend, arguments.gamma)  # bad input opens no window
+    check_display()
+    from mcdesk.ui.application import run_window
+
+    return run_window(opening)

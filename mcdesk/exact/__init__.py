@@ -1,0 +1,1 @@
+"""Exact answers, worked out from a transition table."""

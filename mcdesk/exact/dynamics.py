@@ -1,0 +1,70 @@
+"""The Bellman backup, and the form in which exact answers are returned."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from mcdesk.worlds.table import Bools, Floats, Ints, Table
+
+TIE = 1e-9  # values this close, relative to their size, are equal
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    values: Floats  # [state]; at γ = 1 a policy's may be infinite or, with no limit at all, NaN
+    q: Floats  # [state, action]
+    best: Bools  # [state, action] every action that ties for the highest q
+    choice: Ints  # [state] the policy that has these values, before it is made ε-greedy
+    endless: Bools  # [state] γ = 1 only: the policy may never end from here
+
+
+class Dynamics:
+    """A table laid out for fast sweeps: arrays here are [action, state], so that max runs over long rows."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        weight = np.where(table.ends, 0.0, table.gamma * table.probability).transpose(1, 0, 2).ravel()
+        after = table.next.transpose(1, 0, 2).flatten().astype(np.int32, copy=False)
+        offsets = np.arange(0, weight.size + 1, table.next.shape[2], dtype=np.int32)
+        self._onward = csr_array((weight, after, offsets), shape=(table.allowed.size, table.states))
+        self._onward.eliminate_zeros()
+        self._reward = np.where(table.allowed, table.expected_reward, 0.0).T.copy()
+        # Idle states keep a finite maximum, of 0.
+        self._barred = np.where(table.allowed | ~table.acting[:, None], 0.0, -np.inf).T.copy()
+        self._some_barred = bool(self._barred.any())
+        self._choices = np.maximum(table.allowed.sum(axis=1), 1)
+
+    def q(self, values: Floats) -> Floats:
+        """q(s, a) = E[r + γ v(s′)]"""
+        q: Floats = (self._onward @ values).reshape(self._reward.shape)
+        q += self._reward
+        return q
+
+    def ranked(self, q: Floats) -> Floats:
+        """q with the actions that are not allowed at −∞."""
+        return q + self._barred if self._some_barred else q
+
+    def best_values(self, q: Floats, epsilon: float) -> Floats:
+        """v(s) = (1 − ε) max q + ε mean q: the most that an ε-greedy policy makes of q."""
+        top: Floats = self.ranked(q).max(axis=0)
+        return (1 - epsilon) * top + epsilon * q.sum(axis=0) / self._choices if epsilon else top
+
+    def solution(self, values: Floats, q: Floats, choice: Ints, endless: Bools | None = None) -> Solution:
+        none = np.zeros(self.table.states, bool)
+        return Solution(
+            values, q.T, best_actions(q.T, self.table.allowed), choice, none if endless is None else endless
+        )
+
+
+def tolerance(values: Floats, relative: float = TIE) -> Floats:
+    """Relative to each value, since far from a target all are tiny, down to the rounding error of the largest."""
+    size = np.abs(np.where(np.isfinite(values), values, 0.0))
+    return np.asarray(relative * (size + 1e-4 * size.max()))
+
+
+def best_actions(q: Floats, allowed: Bools) -> Bools:
+    """[state, action]: all that tie for the highest q."""
+    ranked = np.where(allowed & ~np.isnan(q), q, -np.inf).T.copy()
+    top = ranked.max(axis=0)
+    return np.asarray(allowed & (ranked >= top - tolerance(top)).T)

@@ -1,0 +1,32 @@
+"""Policies that get somewhere. They start policy iteration, and break its ties at γ = 1."""
+
+import numpy as np
+
+from mcdesk.worlds.paths import steps_along
+from mcdesk.worlds.table import Bools, Ints, Table
+
+
+def ending_pairs(table: Table) -> Bools:
+    return np.asarray((table.ends & (table.probability > 0)).any(axis=2))
+
+
+def head_for(table: Table, aims: Bools, usable: Bools) -> tuple[Ints, Bools]:
+    """Usable actions that work towards taking one of the pairs `aims`, and the states where there is a way."""
+    aims = aims & usable
+    goes_on = (table.probability > 0) & ~table.ends & usable[:, :, None]
+    distance = steps_along(np.nonzero(goes_on)[0], table.next[goes_on], aims.any(axis=1))
+    nearer = goes_on & (distance[table.next] < distance[:, None, None])
+    progress = np.einsum("sak,sak->sa", nearer, table.probability) + aims
+    return np.where(usable, progress, -1.0).argmax(axis=1).astype(np.uint8), np.isfinite(distance)
+
+
+def resting_pairs(table: Table) -> Bools:
+    """The pairs with which the agent can go on for ever, or end, at no cost and no gain."""
+    free = table.allowed & (table.expected_reward == 0)
+    goes_on = (table.probability > 0) & ~table.ends
+    while True:
+        can_rest = free.any(axis=1) | ~table.acting
+        spoiled = free & (goes_on & ~can_rest[table.next]).any(axis=2)
+        if not spoiled.any():
+            return np.asarray(free)
+        free &= ~spoiled

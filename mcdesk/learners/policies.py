@@ -1,0 +1,111 @@
+"""Choosing actions and improving the policy: greedy, ε-greedy and Boltzmann."""
+
+import math
+
+from mcdesk.jit import ONE, ZERO, inlined, kernel, u64
+from mcdesk.learners.memory import Memory, Plan
+from mcdesk.learners.model import Array, Model, any_action
+from mcdesk.learners.randomness import CERTAIN, below, draw
+from mcdesk.worlds.policy import ANY
+
+
+@inlined
+def fallen(start: float, fall: float, age: int) -> float:
+    """A schedule: start / (1 + fall × episodes)."""
+    return start / (1.0 + fall * age)
+
+
+@inlined
+def choose(
+    model: Model, plan: Plan, memory: Memory, state: int, epsilon: int, number: int, counter: int
+) -> tuple[int, int]:
+    """A ~ π(·|state), as a pair, and the stream's counter."""
+    first, action = state * model.actions, u64(memory.policy[state])
+    if plan.temperature > 0 and number >= epsilon:
+        counter, number, _ = draw(counter)
+        slot = first
+        while number >= memory.softmax[slot]:
+            slot += ONE
+        action = u64(model.allowed[slot])
+    elif number < epsilon or action == ANY:
+        counter, number, _ = draw(counter)
+        action = any_action(model, state, number)
+    return first + action, counter
+
+
+@inlined
+def improve(model: Model, plan: Plan, memory: Memory, state: int) -> None:
+    """π(s) ← argmax Q(s, a), or the softmax of Q(s, ·)."""
+    clock = memory.clock[0]
+    arrow = greedy(model, plan, memory, memory.q, state, u64(memory.arrow[state]))
+    if arrow != memory.arrow[state]:
+        memory.arrow[state] = arrow
+        memory.changed_at[state] = clock.last_change = clock.episodes
+    if plan.bonus > 0:
+        memory.policy[state] = greedy(model, plan, memory, memory.q_bonus, state, u64(memory.policy[state]))
+    else:
+        memory.policy[state] = arrow
+    if plan.temperature > 0:
+        soften(model, memory, state, fallen(plan.temperature, plan.temperature_fall, clock.age))
+
+
+@inlined
+def greedy(model: Model, plan: Plan, memory: Memory, q: Array, state: int, current: int) -> int:
+    """argmax Q(s, a), with ties broken at random."""
+    first, choices = state * model.actions, u64(model.choices[state])
+    if current != ANY:  # nearly always it is still the only best
+        rivals = ZERO
+        for pair in range(first, first + model.actions):
+            rivals += u64(q[pair] >= q[first + current])
+        if rivals == ONE:
+            return current
+    top = highest(model, q, state)
+    ties, best = ZERO, ZERO
+    for slot in range(first, first + choices):
+        tied = q[first + model.allowed[slot]] == top
+        ties += u64(tied)
+        best = u64(model.allowed[slot]) if tied else best
+    if ties == ONE:
+        return best
+    # Undiscounted, a loop ties with the way out of it, so an arrow that has paid is kept.
+    if plan.gamma == 1 and top != 0 and current != ANY and q[first + current] == top:
+        return current
+    clock = memory.clock[0]
+    clock.counter, number, _ = draw(clock.counter)
+    skip = below(ties, number)
+    for slot in range(first, first + choices):
+        if q[first + model.allowed[slot]] == top:
+            if skip == ZERO:
+                return u64(model.allowed[slot])
+            skip -= ONE
+    return best
+
+
+@inlined
+def highest(model: Model, q: Array, state: int) -> float:
+    first, top = state * model.actions, -math.inf
+    for slot in range(first, first + model.choices[state]):
+        top = max(top, q[first + model.allowed[slot]])
+    return top
+
+
+@inlined
+def soften(model: Model, memory: Memory, state: int, temperature: float) -> None:
+    """π(a|s) ∝ exp(Q(s, a)/τ). Taking the highest Q off first keeps exp from overflowing."""
+    first, last = state * model.actions, state * model.actions + model.choices[state]
+    top, total = highest(model, memory.q, state), ZERO
+    unit = CERTAIN // 16  # so that the weights of 16 actions fit the table
+    for slot in range(first, last):
+        power = (memory.q[first + model.allowed[slot]] - top) / temperature
+        total += u64(unit * math.exp(power)) if power > -20 else ZERO
+        memory.softmax[slot] = total
+    scale = CERTAIN / total
+    for slot in range(first, first + model.actions):
+        memory.softmax[slot] = u64(memory.softmax[slot] * scale + 0.5) if slot < last else u64(CERTAIN)
+
+
+@kernel
+def soften_all(model: Model, memory: Memory, temperature: float) -> None:
+    for state in range(u64(len(model.choices))):
+        if model.choices[state]:
+            soften(model, memory, state, temperature)

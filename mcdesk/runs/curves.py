@@ -1,0 +1,117 @@
+"""Learning curves. Points fall at fixed episode counts, each 4% on from the last, so memory stays flat."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from mcdesk.runs.task import Task
+from mcdesk.worlds.table import Floats, Ints
+
+if TYPE_CHECKING:
+    from mcdesk.runs.reference import References
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """One entry per point. The last three are NaN where a point is not scored, or the figure does not exist."""
+
+    episodes: Floats
+    steps: Floats
+    mean_return: Floats  # of the episodes since the point before
+    return_spread: Floats  # their standard deviation
+    best_return: Floats
+    error: Floats
+    regret: Floats
+
+
+COLUMNS = tuple(Curves.__annotations__)
+
+
+class Probe(NamedTuple):
+    """What is needed to score a point later, so that no exact solve holds training up."""
+
+    row: int
+    task: Task
+    epsilon: float
+    values: Floats
+    arrows: Ints
+
+
+class CurveLog:
+    """One thread adds points while another scores them."""
+
+    def __init__(self, rows: Floats | None = None) -> None:
+        self._rows = np.full((64, len(COLUMNS)), np.nan) if rows is None else rows
+        self._used = 0 if rows is None else len(rows)
+        self._probes: deque[Probe] = deque()
+        self._writing = threading.Lock()
+        self._scoring = threading.Lock()
+
+    def __len__(self) -> int:
+        return self._used
+
+    def add(self, episodes: int, steps: int, mean: float, spread: float) -> int:
+        with self._writing:
+            if self._used == len(self._rows):
+                self._rows = np.pad(self._rows, ((0, self._used + 64), (0, 0)), constant_values=np.nan)
+            self._rows[self._used, :4] = episodes, steps, mean, spread
+            self._used += 1
+        return self._used - 1
+
+    def score_later(self, probe: Probe) -> None:
+        self._probes.append(probe)
+
+    def score_one(
+        self, references: "References", points: int, poll: Callable[[], None] = lambda: None
+    ) -> bool:
+        """Score the oldest that waits among the first `points`; False if there is none."""
+        with self._scoring:
+            if not self._probes or self._probes[0].row >= points:
+                return False
+            probe = self._probes[0]
+            reference = references.get(probe.task, probe.epsilon, poll)
+            scores = (
+                reference.best_return,
+                reference.error(probe.values),
+                references.judge(reference, probe.arrows).regret,
+            )
+            with self._writing:
+                self._rows[probe.row, 4:] = scores
+            self._probes.popleft()
+            return True
+
+    def score(self, references: "References", points: int) -> None:
+        """Score all that wait among the first `points`."""
+        while self.score_one(references, points):
+            pass
+
+    def rows(self) -> Floats:
+        with self._writing:
+            return self._rows[: self._used].copy()
+
+    def curves(self) -> Curves:
+        return Curves(*self.rows().T)
+
+
+def next_point(age: int) -> int:
+    """The first point after `age` episodes since the last edit: 1, 2, …, 50, 52, 54, …"""
+    return int(_AGES[np.searchsorted(_AGES, age, side="right")])
+
+
+def is_scored(age: int, states: int) -> bool:
+    """Scoring a point costs a linear solve, so large worlds have fewer scored points."""
+    return bool(np.searchsorted(_AGES, age) % min(1 + states // 500, 24) == 0)
+
+
+def _ages() -> Ints:
+    ages = [1]
+    while ages[-1] < 2**62:
+        ages.append(ages[-1] + max(1, ages[-1] // 25))
+    return np.array(ages, np.int64)
+
+
+_AGES = _ages()

@@ -1,0 +1,122 @@
+"""A run's past: its edits and checkpoints, and the means to live any part of it again."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+
+from mcdesk.errors import InputError
+from mcdesk.i18n import tr
+from mcdesk.learners.learner import NEVER, Learner
+from mcdesk.runs.checkpoints import Checkpoint
+from mcdesk.runs.edit import Edit
+from mcdesk.runs.replay import Replay, replay_of
+from mcdesk.runs.snapshot import snapshot_of
+from mcdesk.runs.task import Task
+
+
+@dataclass(frozen=True)
+class History:
+    """Independent of the run that it was taken from, so looking back cannot disturb training."""
+
+    edits: tuple[Edit, ...]
+    checkpoints: tuple[Checkpoint, ...]  # the last is the present
+    task: Task  # that of the last edit, which is usually worked out already
+
+    @property
+    def episodes(self) -> int:
+        return self.checkpoints[-1].episodes
+
+    def replay(self, episode: int) -> Replay:
+        """Episode number `episode`, from 1, as the learner lived it."""
+        if not 1 <= episode <= self.episodes:
+            raise InputError(
+                tr(
+                    "there is no episode {episode}; this run has {last:,}",
+                    episode=episode,
+                    last=self.episodes,
+                )
+            )
+        after = bisect_left(self.checkpoints, episode, key=lambda checkpoint: checkpoint.episodes)
+        again = _Rerun(self, self.checkpoints[after - 1])
+        again.advance(episode - 1)
+        again.apply_edits()
+        learner = again.learner
+        before, pi = snapshot_of(learner, again.task), learner.probabilities(learner.memory.policy)
+        followed = learner.memory.policy.copy()
+        trace = learner.trace()
+        replay = replay_of(trace, again.edits - 1, before, pi, followed, snapshot_of(learner, again.task))
+        again.confirm(self.checkpoints[after])
+        return replay
+
+    def first_arrival(self) -> int | None:
+        """The first episode that reached a target."""
+        return self.checkpoints[-1].count("first_arrival") or None
+
+    def last_change(self, state: int) -> int | None:
+        """The last episode that turned this state's arrow."""
+        return int(self.checkpoints[-1].memory["changed_at"][state]) or None
+
+    def next_change(self, episode: int) -> int | None:
+        """The first episode after `episode` that turned any arrow."""
+        after = bisect_left(
+            self.checkpoints, episode + 1, key=lambda checkpoint: checkpoint.count("last_change")
+        )
+        if after == len(self.checkpoints):
+            return None
+        again = _Rerun(self, self.checkpoints[after - 1])
+        again.advance(self.checkpoints[after].episodes, last_change=episode)
+        found = again.learner.count("last_change")
+        again.confirm(self.checkpoints[after])
+        return found
+
+
+class _Rerun:
+    """A second learner that goes over old ground, applying each edit where the first did."""
+
+    def __init__(self, history: History, start: Checkpoint) -> None:
+        self._history = history
+        self.edits = start.edits
+        self.task = self._task()
+        self.learner = Learner(
+            self.task.table, self.task.setup.method, self.task.settings, start.memory["policy"]
+        )
+        try:
+            self.learner.restore(start.memory)
+        except ValueError as error:
+            raise _cannot_recreate() from error
+
+    def _task(self) -> Task:
+        history = self._history
+        return history.task if self.edits == len(history.edits) else history.edits[self.edits - 1].task()
+
+    def apply_edits(self, most: int = NEVER) -> None:
+        """Apply the edits that were made at this moment, until `most` have been applied in all."""
+        for edit in self._history.edits[self.edits : most]:
+            if edit.episode > self.learner.count("episodes"):
+                break
+            self.edits += 1
+            self.task = self._task()
+            self.learner.adapt(self.task.table, self.task.settings, self.task.policy)
+
+    def advance(self, episodes: int, last_change: int = NEVER, steps: int = NEVER) -> None:
+        count = self.learner.count
+        while count("episodes") < episodes and count("last_change") <= last_change and count("steps") < steps:
+            self.apply_edits()
+            coming = [edit.episode for edit in self._history.edits[self.edits : self.edits + 1]]
+            self.learner.learn(min([episodes, *coming]), steps, last_change)
+
+    def confirm(self, stored: Checkpoint) -> None:
+        """Go on to the next checkpoint. Unless all of it is met to the bit, what was seen is not what happened."""
+        self.advance(stored.episodes, steps=stored.count("steps"))
+        self.apply_edits(stored.edits)
+        memory = self.learner.memory._asdict()
+        if any(memory[name].tobytes() != array.tobytes() for name, array in stored.memory.items()):
+            raise _cannot_recreate()
+
+
+def _cannot_recreate() -> InputError:
+    return InputError(
+        tr(
+            "this version of mcdesk, on this machine, does not re-create the episodes that were stored; "
+            "the tables, curves and bookmarked episodes are unaffected"
+        )
+    )

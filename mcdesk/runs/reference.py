@@ -1,0 +1,120 @@
+"""The exact answer that a task's learner should reach, and how far a learner is from it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from mcdesk.errors import InputError
+from mcdesk.exact.dynamics import Solution, tolerance
+from mcdesk.exact.evaluation import evaluate, policy_values
+from mcdesk.exact.horizon import at_horizon
+from mcdesk.exact.optimum import optimum
+from mcdesk.i18n import tr
+from mcdesk.learners.fitting import look_ahead
+from mcdesk.runs.task import Task
+from mcdesk.worlds.policy import ANY
+from mcdesk.worlds.table import Bools, Floats, Ints, Table
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    """A learned policy, judged exactly."""
+
+    regret: float  # NaN where a value is not finite
+    shortfall: Floats  # [state]
+    endless: Bools  # [state]
+
+
+@dataclass(frozen=True, eq=False)
+class Reference:
+    task: Task
+    epsilon: float
+    truth: Solution  # what the estimates should come to
+    title: str  # what `truth` is
+    aim: Solution | None  # the best policy of the learner's kind; prediction has none
+    original: Solution | None  # the optimum without the reward for nearing, where that is on
+
+    def error(self, values: Floats) -> float:
+        """The root mean square of V − v, over the acting states where v is finite."""
+        known = self.task.table.acting & np.isfinite(self.truth.values)
+        return (
+            float(np.sqrt(np.mean((values[known] - self.truth.values[known]) ** 2)))
+            if known.any()
+            else np.nan
+        )
+
+    def judge(self, arrows: Ints) -> Verdict:
+        table = self.task.table
+        if self.aim is None:
+            return Verdict(np.nan, np.zeros(table.states), self.truth.endless)
+        values, endless = policy_values(table, arrows, self.epsilon if self.task.setup.method.soft else 0.0)
+        with np.errstate(invalid="ignore"):
+            shortfall = self.aim.values - values
+        shortfall[shortfall <= tolerance(self.aim.values)] = 0  # rounding error is no regret
+        starts, chances = table.starts("start")
+        regret = float(shortfall[starts] @ chances)
+        return Verdict(regret if np.isfinite(regret) else np.nan, shortfall, endless)
+
+    @property
+    def best_return(self) -> float:
+        """The mean return of an episode that starts as the learner's do, once all is learned."""
+        rule = self.task.settings.start
+        starts, chances = self.task.table.starts(rule)
+        with np.errstate(invalid="ignore"):
+            mean = float((self.truth.q.ravel() if rule == "pairs" else self.truth.values)[starts] @ chances)
+        return mean if np.isfinite(mean) else np.nan
+
+
+def reference_for(task: Task, epsilon: float, poll: Callable[[], None] = lambda: None) -> Reference:
+    """The reference while the learner explores with this ε."""
+    table, method, length = task.table, task.setup.method, task.settings.episode_length
+    if method.predicts:
+        return Reference(
+            task, epsilon, evaluate(table, task.policy, epsilon), tr("the policy's values"), None, None
+        )
+
+    truth = aim = optimum(table, epsilon if method.soft else 0.0, poll)
+    title = tr("the optimal values v*")
+    if epsilon:
+        truth = aim if method.soft else optimum(table, epsilon, poll)
+        title = tr("the best ε-greedy values, ε = {epsilon:.3g}", epsilon=epsilon)
+    elif method.by_iteration and length < look_ahead(table, predicts=False):
+        truth = at_horizon(table, length, poll=poll)
+        title = tr("the values of episodes of length {length}", length=length)
+    original = original_optimum(task.original, poll) if task.settings.nearing_reward else None
+    return Reference(task, epsilon, truth, title, aim, original)
+
+
+def original_optimum(original: Table, poll: Callable[[], None] = lambda: None) -> Solution | None:
+    try:
+        return optimum(original, poll=poll)
+    except InputError:  # at γ = 1 the changed task may be the only one with an answer
+        return None
+
+
+def outside(solution: Solution, arrows: Ints) -> Bools:
+    """The states whose arrow is strictly worse than the solution's best. A tie is not wrong."""
+    chosen = solution.best[np.arange(len(arrows)), np.where(arrows == ANY, 0, arrows)]
+    return np.asarray((arrows != ANY) & ~chosen & solution.best.any(axis=1))
+
+
+class References:
+    """Remembers the last reference, as many points in a row need the same one."""
+
+    def __init__(self) -> None:
+        self._last: Reference | None = None
+        self._judged: tuple[Reference, Ints, Verdict] | None = None
+
+    def get(self, task: Task, epsilon: float, poll: Callable[[], None] = lambda: None) -> Reference:
+        last = self._last
+        if last is None or last.task is not task or last.epsilon != epsilon:
+            last = self._last = reference_for(task, epsilon, poll)
+        return last
+
+    def judge(self, reference: Reference, arrows: Ints) -> Verdict:
+        """Like `Reference.judge`, but a settled policy is not solved again and again."""
+        judged = self._judged
+        if judged is None or judged[0] is not reference or not np.array_equal(judged[1], arrows):
+            judged = self._judged = reference, arrows, reference.judge(arrows)
+        return judged[2]

@@ -1,0 +1,221 @@
+"""A run: a pure function of its world, settings, seed and edits, however its training is split up."""
+
+import math
+import time
+from collections.abc import Callable
+from functools import cached_property
+from os import PathLike
+from typing import TYPE_CHECKING
+
+from mcdesk.errors import InputError
+from mcdesk.i18n import tr
+from mcdesk.learners.algorithms import DEFAULT_ALGORITHM
+from mcdesk.learners.learner import NEVER, Learner
+from mcdesk.learners.setup import make_setup
+from mcdesk.options import Value
+from mcdesk.runs.budget import Budget, budget_of, default_budget
+from mcdesk.runs.checkpoints import Checkpoint, Checkpoints
+from mcdesk.runs.curves import CurveLog, Curves, Probe, is_scored, next_point
+from mcdesk.runs.edit import edit_of
+from mcdesk.runs.history import History
+from mcdesk.runs.replay import Replay
+from mcdesk.runs.snapshot import Snapshot, snapshot_of, values_of
+from mcdesk.runs.task import Task
+from mcdesk.worlds.loading import WorldSource, load_world
+
+if TYPE_CHECKING:
+    from mcdesk.runs.diagnosis import Finding
+    from mcdesk.runs.reference import References
+    from mcdesk.runs.result import Result
+
+SLICE = 1_000_000  # steps between chances to stop: some 10 ms
+
+
+class Run:
+    """A learner on a world. `train` goes on from where it stands."""
+
+    def __init__(
+        self,
+        world: WorldSource | Task,
+        algorithm: str = DEFAULT_ALGORITHM,
+        *,
+        as_printed: bool = False,
+        **settings: Value,
+    ) -> None:
+        task = (
+            world
+            if isinstance(world, Task)
+            else Task(load_world(world), make_setup(algorithm, as_printed, settings))
+        )
+        self.task = task
+        self.learner = Learner(task.table, task.setup.method, task.settings, task.policy)
+        self.edits = [edit_of(task, 0)]
+        self.checkpoints = Checkpoints([self._checkpoint()])
+        self.log = CurveLog()
+        self.bookmarks: dict[int, Replay] = {}
+        self.budget: Budget | None = None  # in place of the default
+        self.goal: Budget | None = None  # the count that training is heading for
+        self.seconds = 0.0  # spent learning
+        self.learner.learn(episodes=0)  # compiles, which is not to be timed
+
+    @property
+    def episodes(self) -> int:
+        return self.learner.count("episodes")
+
+    @property
+    def steps(self) -> int:
+        return self.learner.count("steps")
+
+    def train(
+        self,
+        *,
+        episodes: int | None = None,
+        steps: int | None = None,
+        iterations: int | None = None,
+        progress: Callable[[float], bool | None] | None = None,
+    ) -> "Run":
+        """Train for that much more. With no amount, finish training that was stopped, or else use the budget.
+
+        `progress` is told the share done, about a hundred times a second; it stops training by returning True.
+        """
+        if budget := budget_of(episodes, steps, iterations):
+            self.goal = self.after(budget)
+        goal = self.next_goal()
+        work = self.left(goal)
+        while not self.advance(goal):
+            if progress and progress(1 - self.left(goal) / work):
+                break
+        return self
+
+    def edit(self, world: WorldSource | None = None, **settings: Value) -> None:
+        """Change the world or settings, keeping what was learned."""
+        task = Task(
+            self.task.world if world is None else load_world(world), self.task.setup.changed(**settings)
+        )
+        if not task.can_follow(self.task):
+            raise InputError(
+                tr("a change of size, actions, seed, starting policy or initial values needs a new run")
+            )
+        self.take_on(task)
+
+    def result(self) -> "Result":
+        """The tables as they stand, judged against the exact answer."""
+        from mcdesk.runs.result import result_of
+
+        snapshot = self.snapshot()
+        return result_of(snapshot, self._references.get(self.task, snapshot.epsilon), self.seconds)
+
+    def diagnose(self) -> "list[Finding]":
+        """What keeps the run from the exact answer; empty when nothing does."""
+        from mcdesk.runs.diagnosis import diagnose
+
+        snapshot = self.snapshot()
+        return diagnose(snapshot, self._references.get(self.task, snapshot.epsilon))
+
+    def curves(self) -> Curves:
+        self.log.score(self._references, len(self.log))
+        return self.log.curves()
+
+    def replay(self, episode: int) -> Replay:
+        """Episode number `episode`, from 1, step by step and update by update."""
+        return self.bookmarks.get(episode) or self.history().replay(episode)
+
+    def bookmark(self, episode: int) -> None:
+        """Keep this episode whole in the saved run, so that every later version can show it."""
+        self.bookmarks[episode] = self.replay(episode)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a .mcrun file."""
+        from mcdesk.runs.run_file import contents_of, write_run
+
+        write_run(contents_of(self), path)
+
+    # The parts that the window's worker drives the run with.
+
+    def next_goal(self) -> Budget:
+        """The goal not yet reached, or else one a whole budget further on."""
+        if self.goal is None or not self.left(self.goal):
+            self.goal = self.after(self.budget or default_budget(self.task))
+        return self.goal
+
+    def after(self, budget: Budget) -> Budget:
+        """The count at which this much more training is done."""
+        return Budget(budget.unit, self.learner.count(budget.unit) + budget.amount)
+
+    def left(self, goal: Budget) -> int:
+        return max(0, goal.amount - self.learner.count(goal.unit))
+
+    def advance(self, goal: Budget, episodes: int = NEVER, steps: int = SLICE) -> bool:
+        """Work towards `goal` for at most about that many episodes and steps. True once it is reached."""
+        count = self.learner.count
+        last_episode, last_step = self.episodes + episodes, self.steps + steps
+        if goal.unit == "steps":
+            last_step = min(last_step, goal.amount)
+        else:
+            rounds = self.left(goal) * int(self.learner.plan.round_length) - count("in_round")
+            last_episode = min(
+                last_episode, self.episodes + (self.left(goal) if goal.unit == "episodes" else rounds)
+            )
+
+        began = time.perf_counter()
+        while self.episodes < last_episode and self.steps < last_step:
+            point = self.episodes - count("age") + next_point(count("age"))
+            self.learner.learn(min(last_episode, point), min(last_step, self.checkpoints.due))
+            if self.episodes == point:
+                self._add_point()
+            if self.steps >= self.checkpoints.due:
+                self.checkpoints.add(self._checkpoint())
+        self.seconds += time.perf_counter() - began
+        return not self.left(goal)
+
+    def take_on(self, task: Task) -> bool:
+        """Carry on with a task that `can_follow` the present one. True if the learner notices the change."""
+        table, policy = task.table, task.policy  # these may refuse, and then nothing has changed
+        noticed = not task.learns_like(self.task)
+        if noticed:
+            if self.learner.tally[0]:  # a point never mixes the returns of two tasks
+                self._add_point()
+            self.learner.adapt(table, task.settings, policy)
+            self.edits.append(edit_of(task, self.episodes))
+            self.goal = None
+        self.task = task
+        return noticed
+
+    def snapshot(self) -> Snapshot:
+        return snapshot_of(self.learner, self.task)
+
+    def history(self) -> History:
+        return History(tuple(self.edits), (*self.checkpoints.kept, self._checkpoint()), self.task)
+
+    @cached_property
+    def _references(self) -> "References":
+        from mcdesk.runs.reference import References  # loads scipy
+
+        return References()
+
+    def _checkpoint(self) -> Checkpoint:
+        return Checkpoint(len(self.edits), self.learner.store())
+
+    def _add_point(self) -> None:
+        learner = self.learner
+        returns, mean, squares = learner.tally
+        row = self.log.add(self.episodes, self.steps, mean, math.sqrt(max(squares, 0) / returns))
+        learner.tally[:] = 0
+        if is_scored(learner.count("age"), self.task.table.states):
+            values = values_of(learner)
+            self.log.score_later(Probe(row, self.task, learner.epsilon, values, learner.memory.arrow.copy()))
+
+
+def train(
+    world: WorldSource,
+    algorithm: str = DEFAULT_ALGORITHM,
+    *,
+    episodes: int | None = None,
+    steps: int | None = None,
+    iterations: int | None = None,
+    as_printed: bool = False,
+    **settings: Value,
+) -> "Result":
+    """Train a new run and give its result. Use `Run` to train in stages, edit, replay or save."""
+    run = Run(world, algorithm, as_printed=as_printed, **settings)
+    return run.train(episodes=episodes, steps=steps, iterations=iterations).result()

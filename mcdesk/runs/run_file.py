@@ -1,0 +1,259 @@
+"""Saved runs: a zip archive of JSON, world files and NumPy arrays. Nothing in it is ever executed."""
+
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mcdesk import __version__
+from mcdesk.errors import InputError, located
+from mcdesk.i18n import tr
+from mcdesk.learners.randomness import STREAM
+from mcdesk.learners.settings import BUDGETS, OPTIONS, Settings
+from mcdesk.learners.setup import make_setup
+from mcdesk.options import check_all
+from mcdesk.runs.budget import Budget
+from mcdesk.runs.checkpoints import Checkpoint, Checkpoints
+from mcdesk.runs.curves import COLUMNS, CurveLog
+from mcdesk.runs.edit import Edit, edit_of
+from mcdesk.runs.history import History
+from mcdesk.runs.reference import References
+from mcdesk.runs.replay import STEP, Replay
+from mcdesk.runs.run import Run
+from mcdesk.runs.snapshot import COUNTS, Snapshot
+from mcdesk.runs.task import Task
+from mcdesk.storage import write_atomically
+from mcdesk.worlds.policy import ANY
+from mcdesk.worlds.saving import world_text
+from mcdesk.worlds.table import Floats
+from mcdesk.worlds.world_file import read_world_file
+
+FORMAT = 1
+MAX_BYTES = 10**9  # unpacked
+_MAX_TEXT = 40_000_000  # of one entry that is parsed rather than copied
+_SNAPSHOT_ARRAYS = ("q", "visits", "arrows", "values")
+
+Arrays = Mapping[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class Contents:
+    """A run at one moment. Taking it is quick; writing it need not hold up training."""
+
+    history: History
+    log: CurveLog
+    points: int
+    tally: Floats
+    bookmarks: Mapping[int, Replay]
+    details: Mapping[str, Any]
+
+
+def contents_of(run: Run) -> Contents:
+    details = {
+        "seconds": run.seconds,
+        "spacing": run.checkpoints.spacing,
+        "budget": run.budget,
+        "goal": run.goal,
+    }
+    return Contents(
+        run.history(), run.log, len(run.log), run.learner.tally.copy(), dict(run.bookmarks), details
+    )
+
+
+def write_run(contents: Contents, path: str | PathLike[str]) -> None:
+    history, references = contents.history, References()
+    contents.log.score(references, contents.points)
+    edits = [*history.edits, edit_of(history.task, history.episodes)]
+    worlds = {id(edit.world): edit.world for edit in edits}  # a change of settings shares its world
+    numbers = {key: number for number, key in enumerate(worlds)}
+    described = [_describe(edit, numbers[id(edit.world)]) for edit in edits]
+    header = {
+        "format": FORMAT,
+        "mcdesk": __version__,
+        "stream": STREAM,
+        **contents.details,
+        "edits": described[:-1],
+        "present": described[-1],
+        "checkpoints": [checkpoint.edits for checkpoint in history.checkpoints],
+        "bookmarks": [
+            {"edit": replay.edit, "before": _scalars(replay.before), "after": _scalars(replay.after)}
+            for replay in contents.bookmarks.values()
+        ],
+    }
+    texts = {"run.json": json.dumps(header, indent=1, ensure_ascii=False)}
+    texts |= {f"worlds/{numbers[key]}.toml": world_text(world) for key, world in worlds.items()}
+    arrays = {"curves": contents.log.rows()[: contents.points], "tally": contents.tally}
+    for name in history.checkpoints[0].memory:
+        arrays[f"checkpoints/{name}"] = np.stack(
+            [checkpoint.memory[name] for checkpoint in history.checkpoints]
+        )
+    for number, replay in enumerate(contents.bookmarks.values()):
+        arrays |= {
+            f"bookmarks/{number}/{name}": getattr(replay, name) for name in ("steps", "pi", "followed")
+        }
+        for when in ("before", "after"):
+            snapshot = getattr(replay, when)
+            arrays |= {
+                f"bookmarks/{number}/{when}_{name}": getattr(snapshot, name) for name in _SNAPSHOT_ARRAYS
+            }
+
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, text in texts.items():
+            archive.writestr(name, text)
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w") as file:
+                np.save(file, array, allow_pickle=False)
+        with located(str(path)):
+            _check_size(archive)  # never write what would be refused
+    write_atomically(Path(path), packed.getvalue())
+
+
+def _describe(edit: Edit, world: int) -> dict[str, Any]:
+    return {"episode": edit.episode, "world": world, **asdict(edit.setup), "settings": asdict(edit.settings)}
+
+
+def _scalars(snapshot: Snapshot) -> dict[str, float]:
+    return {name: getattr(snapshot, name) for name in (*COUNTS, "epsilon", "temperature")}
+
+
+def _check_size(archive: zipfile.ZipFile) -> None:
+    sizes = {entry.filename: entry.file_size for entry in archive.infolist()}
+    texts = [size for name, size in sizes.items() if not name.endswith(".npy")]
+    if sum(sizes.values()) > MAX_BYTES or max(texts, default=0) > _MAX_TEXT:
+        raise InputError(tr("the run is larger than the limit of {size} MB", size=MAX_BYTES // 10**6))
+
+
+def load_run(path: str | PathLike[str]) -> Run:
+    """Open a .mcrun file, to look at, replay or train on."""
+    with located(str(path)):
+        try:
+            with zipfile.ZipFile(path) as archive:
+                _check_size(archive)
+                return _Reader(archive).run()
+        except InputError:
+            raise
+        except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
+            raise InputError(tr("cannot be read: {reason}", reason=error.strerror)) from error
+        except _DAMAGE as error:
+            raise InputError(
+                tr("this is not a saved run, or it is damaged ({reason})", reason=error)
+            ) from error
+
+
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, MemoryError),  # in the archive
+    *(ValueError, LookupError, TypeError, AttributeError, ArithmeticError),  # in what it holds
+)
+
+
+class _Reader:
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive = archive
+        self._header = json.loads(archive.read("run.json"))
+        if (version := self._header["format"]) > FORMAT:
+            raise InputError(
+                tr(
+                    "{version} is newer than this mcdesk reads ({ours}); update mcdesk",
+                    version=version,
+                    ours=FORMAT,
+                ),
+                "format",
+            )
+        numbers = {entry["world"] for entry in (*self._header["edits"], self._header["present"])}
+        self._worlds = {n: read_world_file(archive.read(f"worlds/{n}.toml").decode()) for n in numbers}
+
+    def run(self) -> Run:
+        header = self._header
+        run = Run(self._edit(header["present"]).task())
+        run.edits = [self._edit(entry) for entry in header["edits"]]
+        _require(
+            run.edits[0].episode == 0 and all(run.task.can_follow(edit.task()) for edit in run.edits), "edits"
+        )
+
+        memory = {name: self._array(f"checkpoints/{name}") for name in run.learner.memory._fields}
+        *kept, present = (
+            Checkpoint(int(edits), {name: array[i] for name, array in memory.items()})
+            for i, edits in enumerate(header["checkpoints"])
+        )
+        run.learner.restore(present.memory)
+        _require(kept[0].episodes == 0 and all(1 <= c.edits <= len(run.edits) for c in kept), "checkpoints")
+        _require(
+            all(c.count("steps") <= run.steps for c in kept) and header["spacing"] >= 1000, "checkpoints"
+        )
+        run.checkpoints = Checkpoints(kept, BUDGETS["steps"].check(header["spacing"]))
+
+        curves = self._array("curves", np.float64)
+        _require(
+            curves.ndim == 2 and curves.shape[1] == len(COLUMNS) and (curves[:, :2] >= 1).all(), "curves"
+        )
+        run.log = CurveLog(curves)
+        run.learner.tally[:] = self._array("tally", np.float64, (3,))
+        _require(np.isfinite(run.learner.tally).all() and run.learner.tally[0] >= 0, "tally")
+        run.seconds = float(header["seconds"])
+        run.budget, run.goal = (
+            header[name] and Budget(header[name][0], BUDGETS[header[name][0]].check(header[name][1]))
+            for name in ("budget", "goal")
+        )
+        tasks = {entry["edit"]: run.edits[entry["edit"]].task() for entry in header["bookmarks"]}
+        replays = [
+            self._bookmark(n, entry, tasks[entry["edit"]]) for n, entry in enumerate(header["bookmarks"])
+        ]
+        run.bookmarks = {replay.episode: replay for replay in replays}
+        return run
+
+    def _edit(self, entry: Mapping[str, Any]) -> Edit:
+        setup = make_setup(entry["algorithm"], bool(entry["as_printed"]), entry["changes"])
+        return Edit(
+            int(entry["episode"]),
+            self._worlds[entry["world"]],
+            setup,
+            Settings(**check_all(OPTIONS, entry["settings"])),
+        )
+
+    def _array(self, name: str, dtype: Any = None, shape: tuple[int, ...] | None = None) -> NDArray[Any]:
+        with self._archive.open(f"{name}.npy") as file:
+            array = np.lib.format.read_array(file, allow_pickle=False)
+            _require(not file.read(1), name)  # reading to the end checks the CRC
+        _require((dtype is None or array.dtype == dtype) and shape in (None, array.shape), name)
+        return array
+
+    def _bookmark(self, number: int, entry: Mapping[str, Any], task: Task) -> Replay:
+        states, actions = shape = task.table.allowed.shape
+        folder = f"bookmarks/{number}"
+
+        def choices(name: str) -> NDArray[Any]:
+            array = self._array(f"{folder}/{name}", np.uint8, (states,))
+            _require(((array < actions) | (array == ANY)).all(), name)
+            return array
+
+        def snapshot(when: str) -> Snapshot:
+            return Snapshot(
+                task,
+                self._array(f"{folder}/{when}_q", np.float64, shape),
+                self._array(f"{folder}/{when}_visits", np.uint64, shape),
+                choices(f"{when}_arrows"),
+                self._array(f"{folder}/{when}_values", np.float64, (states,)),
+                epsilon=float(entry[when]["epsilon"]),
+                temperature=float(entry[when]["temperature"]),
+                **{name: int(entry[when][name]) for name in COUNTS},
+            )
+
+        steps = self._array(f"{folder}/steps", STEP)
+        _require(steps.ndim == 1 and max(steps["state"].max(), steps["next"].max()) < states, folder)
+        _require(max(steps["action"].max(), steps["moved"].max()) < actions, folder)
+        pi = self._array(f"{folder}/pi", np.float64, shape)
+        return Replay(entry["edit"], steps, snapshot("before"), pi, choices("followed"), snapshot("after"))
+
+
+def _require(sound: Any, part: str) -> None:
+    if not sound:
+        raise ValueError(part)

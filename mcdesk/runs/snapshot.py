@@ -1,0 +1,74 @@
+"""A learner's tables at one moment. Nothing changes a snapshot, so it can cross threads."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mcdesk.runs.task import Task
+from mcdesk.worlds.policy import ANY, average
+from mcdesk.worlds.table import Bools, Floats, Ints
+
+if TYPE_CHECKING:
+    from mcdesk.learners.learner import Learner
+
+COUNTS = ("episodes", "steps", "iterations", "age", "cut", "first_arrival")
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    task: Task
+    q: Floats  # [state, action]; when estimating V directly, that is in action 0
+    visits: Ints  # [state, action]
+    arrows: Ints  # [state] the policy's action, or ANY
+    values: Floats  # [state] Σ π·Q
+    episodes: int
+    steps: int
+    iterations: int
+    age: int  # episodes since the last edit
+    cut: int  # episodes that did not end by themselves
+    first_arrival: int  # the first episode that reached a target, or 0
+    epsilon: float
+    temperature: float
+
+    @cached_property
+    def state_visits(self) -> Ints:
+        return np.asarray(np.einsum("sa->s", self.visits))
+
+    @cached_property
+    def visited(self) -> Bools:
+        return (self.state_visits > 0) & self.task.table.acting
+
+    @property
+    def has_q(self) -> bool:
+        return self.task.settings.estimate == "actions"
+
+    @cached_property
+    def greedy(self) -> Ints:
+        """One action in every state: the arrow, or where the policy has none, one with the highest Q."""
+        return np.where(
+            self.arrows == ANY, np.where(self.task.table.allowed, self.q, -np.inf).argmax(axis=1), self.arrows
+        )
+
+
+def snapshot_of(learner: "Learner", task: Task) -> Snapshot:
+    memory, shape = learner.memory, task.table.allowed.shape
+    counts = {name: learner.count(name) for name in COUNTS}
+    return Snapshot(
+        task,
+        memory.q.reshape(shape).copy(),
+        memory.visits.reshape(shape).copy(),
+        memory.arrow.copy(),
+        values_of(learner),
+        epsilon=learner.epsilon,
+        temperature=learner.temperature,
+        **counts,
+    )
+
+
+def values_of(learner: "Learner") -> Floats:
+    q = learner.memory.q.reshape(learner.table.allowed.shape)
+    if learner.plan.of_states:
+        return np.asarray(q[:, 0] * learner.table.acting)
+    return average(learner.probabilities(learner.memory.arrow), q)

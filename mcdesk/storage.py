@@ -1,0 +1,58 @@
+"""Reading and writing users' files."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from mcdesk.errors import InputError
+from mcdesk.i18n import tr
+
+
+def read_text(path: Path, limit: int, too_large: str) -> str:
+    """A UTF-8 file of at most `limit` bytes; a longer one is refused with the words `too_large`."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+        if len(data) > limit:
+            raise InputError(too_large)
+        return data.decode("utf-8-sig")
+    except OSError as error:
+        raise InputError(tr("cannot be read: {reason}", reason=error.strerror)) from error
+    except UnicodeDecodeError as error:
+        raise InputError(tr("this is not UTF-8 text; save it again with the UTF-8 encoding")) from error
+
+
+def is_run_file(path: str | os.PathLike[str]) -> bool:
+    return Path(path).suffix.lower() == ".mcrun"
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Replace the file in one step, so that a failure leaves the old one whole."""
+    with _draft_beside(path) as (draft, target):
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+
+
+def check_writable(path: Path) -> None:
+    with _draft_beside(path) as (draft, _):
+        draft.touch()
+
+
+@contextmanager
+def _draft_beside(path: Path) -> Iterator[tuple[Path, Path]]:
+    target = path.resolve()  # through a link, not over it
+    try:
+        if target.exists():
+            target.open("r+b").close()  # renaming would get round a read-only file's protection
+        with tempfile.TemporaryDirectory(prefix=".mcdesk-", dir=target.parent) as folder:
+            yield Path(folder, target.name), target
+    except OSError as error:
+        raise InputError(tr("cannot be saved: {reason}", reason=error.strerror), str(path)) from error

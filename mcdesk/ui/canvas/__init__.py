@@ -1,0 +1,1 @@
+"""Drawing a grid and what is known about it."""

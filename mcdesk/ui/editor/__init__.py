@@ -1,0 +1,1 @@
+"""Changing the world: tools, gestures and undo."""

@@ -1,0 +1,1 @@
+"""The threads that train and solve, and the session that steers them."""

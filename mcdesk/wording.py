@@ -1,0 +1,31 @@
+"""How numbers are written, in the window and on the command line."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def number_format(values: NDArray[Any], digits: int = 3) -> Callable[[float], str]:
+    """One format for all of a table, giving its largest entry that many digits."""
+    largest = float(np.abs(values[np.isfinite(values)]).max(initial=0)) or 1.0
+    magnitude = math.floor(math.log10(largest) + 0.01)
+    decimals = max(0, digits - 1 - max(magnitude, 0 if magnitude > -2 else magnitude))
+    spec = f"z.{decimals}f" if -4 <= magnitude < 6 else f"z.{digits - 1}g"
+    return lambda value: format(value, spec) if math.isfinite(value) else number(value)
+
+
+def number(value: float, digits: int = 4) -> str:
+    if math.isfinite(value):
+        return f"{value:z.{digits}g}"
+    return "?" if math.isnan(value) else "∞" if value > 0 else "-∞"
+
+
+def short_count(count: float) -> str:
+    """1234567 as 1.23M."""
+    for size, suffix in ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if count >= size * 0.9995:
+            return f"{count / size:.3g}{suffix}"
+    return f"{count:.0f}"

@@ -1,0 +1,1 @@
+"""Worlds, their files, and the transition table that each compiles to."""

@@ -1,0 +1,152 @@
+"""A gridworld as the user draws it. Cells are (row, column) from 0 here, and from 1 wherever they are shown."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from enum import IntEnum
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mcdesk.errors import InputError
+from mcdesk.i18n import N_, tr
+from mcdesk.options import check_all
+from mcdesk.worlds.policy import ANY
+from mcdesk.worlds.rules import REWARD_OPTIONS, RULE_OPTIONS, Rewards, Rules
+from mcdesk.worlds.table import Bools, Floats, Ints
+
+MAX_SIDE = 500
+ARROWS = "^>v<o"
+ACTION_NAMES = (N_("up"), N_("right"), N_("down"), N_("left"), N_("stay"))
+STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1), (0, 0))
+STAY = 4
+
+Cell = tuple[int, int]
+
+
+class Kind(IntEnum):
+    """A kind of cell. Its value is its letter's code."""
+
+    FLOOR = ord(".")
+    START = ord("S")
+    WALL = ord("#")
+    FORBIDDEN = ord("X")
+    TARGET = ord("T")
+    HOLE = ord("H")
+    CLIFF = ord("C")
+
+
+LETTERS = "".join(map(chr, Kind))
+KIND_NAMES = {
+    Kind.FLOOR: N_("Floor"),
+    Kind.START: N_("Start"),
+    Kind.WALL: N_("Wall"),
+    Kind.FORBIDDEN: N_("Forbidden"),
+    Kind.TARGET: N_("Target"),
+    Kind.HOLE: N_("Hole"),
+    Kind.CLIFF: N_("Cliff"),
+}
+NEVER_STOOD_IN = (Kind.WALL, Kind.HOLE, Kind.CLIFF)
+
+
+class Jump(NamedTuple):
+    to: Cell
+    reward: float
+
+
+@dataclass(frozen=True, eq=False)
+class GridWorld:
+    """An immutable world. It may be half drawn: `moves.compile_grid` says whether it can be run."""
+
+    kinds: Ints  # [row, column] of Kind
+    own_rewards: Floats  # [row, column]; NaN where the cell pays what its kind pays
+    arrows: Ints  # [row, column] a drawn policy; policy.ANY where there is no arrow
+    wind: tuple[int, ...]  # per column, upward
+    jumps: Mapping[Cell, Jump] = field(default_factory=dict)
+    rules: Rules = field(default_factory=Rules)
+    rewards: Rewards = field(default_factory=Rewards)
+    name: str = ""
+
+    def __post_init__(self) -> None:
+        for array in (self.kinds, self.own_rewards, self.arrows):
+            array.flags.writeable = False
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, GridWorld) and all(
+            _same(getattr(self, f.name), getattr(other, f.name)) for f in fields(self)
+        )
+
+    def __repr__(self) -> str:
+        return f"<GridWorld {self.name!r} {self.shape[0]}×{self.shape[1]}>"
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.kinds.shape[0], self.kinds.shape[1]
+
+    @property
+    def actions(self) -> int:
+        return 5 if self.rules.stay else 4
+
+    @property
+    def map(self) -> list[str]:
+        """The rows of letters."""
+        return [row.tobytes().decode() for row in self.kinds]
+
+    @cached_property
+    def ending(self) -> Bools:
+        return np.asarray((self.kinds == Kind.HOLE) | ((self.kinds == Kind.TARGET) & self.rules.target_ends))
+
+    @cached_property
+    def acting(self) -> Bools:
+        return np.asarray(~self.ending & (self.kinds != Kind.WALL) & (self.kinds != Kind.CLIFF))
+
+    @cached_property
+    def cell_rewards(self) -> Floats:
+        """What ending a move on each cell pays."""
+        by_kind = np.full(256, self.rewards.floor)
+        for kind in (Kind.FORBIDDEN, Kind.TARGET, Kind.HOLE, Kind.CLIFF):
+            by_kind[kind] = getattr(self.rewards, kind.name.lower())
+        return np.where(np.isnan(self.own_rewards), by_kind[self.kinds], self.own_rewards)
+
+    def with_rules(self, **rules: float | bool) -> "GridWorld":
+        """A copy with some of gamma, stay, slip, target_ends and bump_pays_cell changed."""
+        return replace(self, rules=replace(self.rules, **check_all(RULE_OPTIONS, rules)))
+
+    def with_rewards(self, **rewards: float) -> "GridWorld":
+        """A copy with the rewards of some kinds of cell, or of a bump, changed."""
+        return replace(self, rewards=replace(self.rewards, **check_all(REWARD_OPTIONS, rewards)))
+
+
+def from_kinds(kinds: Ints, name: str = "") -> GridWorld:
+    """A world with these cells and default rules."""
+    check_size(*kinds.shape)
+    return GridWorld(
+        kinds.astype(np.uint8),
+        np.full(kinds.shape, np.nan),
+        np.full(kinds.shape, ANY, np.uint8),
+        (0,) * kinds.shape[1],
+        name=name,
+    )
+
+
+def check_size(rows: int, columns: int) -> None:
+    if not (0 < rows <= MAX_SIDE and 0 < columns <= MAX_SIDE):
+        raise InputError(
+            tr(
+                "the map is {rows}×{columns}; it must be from 1×1 to the limit of {limit}×{limit}",
+                rows=rows,
+                columns=columns,
+                limit=MAX_SIDE,
+            )
+        )
+
+
+def position(cell: Cell) -> str:
+    """A cell as users see it."""
+    return f"[{cell[0] + 1}, {cell[1] + 1}]"
+
+
+def _same(a: Any, b: Any) -> bool:
+    if a is b:
+        return True
+    return np.array_equal(a, b, equal_nan=a.dtype.kind == "f") if isinstance(a, np.ndarray) else bool(a == b)

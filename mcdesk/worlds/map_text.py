@@ -1,0 +1,93 @@
+"""Rows of letters or arrows, as people type them."""
+
+import unicodedata
+from collections.abc import Sequence
+
+import numpy as np
+
+from mcdesk.errors import InputError
+from mcdesk.i18n import tr
+from mcdesk.worlds.grid import ARROWS, LETTERS, GridWorld, check_size, position
+from mcdesk.worlds.policy import ANY
+from mcdesk.worlds.table import Ints
+
+NO_ARROW = "*"
+
+
+def plain(text: str) -> str:
+    """Text with the wide forms that a Chinese keyboard gives (＃ ， Ｓ 。) made ordinary."""
+    return unicodedata.normalize("NFKC", text).replace("。", ".").replace("−", "-").replace("\ufeff", "")
+
+
+def letter_rows(text: str) -> list[str]:
+    """The rows, without blank lines, indentation or spaces between cells."""
+    return [row for line in plain(text).splitlines() if (row := "".join(line.split()))]
+
+
+def check_rectangle(rows: Sequence[Sequence[str]]) -> None:
+    if not rows:
+        raise InputError(tr("the map is empty"))
+    widths = [len(row) for row in rows]
+    check_size(len(rows), max(widths))
+    usual = max(dict.fromkeys(widths), key=widths.count)
+    for number, width in enumerate(widths, 1):
+        if width != usual:
+            raise InputError(
+                tr(
+                    "its length is {width}, but row {other}'s is {usual}",
+                    width=width,
+                    usual=usual,
+                    other=widths.index(usual) + 1,
+                ),
+                map_row(number),
+            )
+
+
+def map_row(number: int) -> str:
+    return tr("map row {row}", row=number)
+
+
+def read_kinds(rows: Sequence[str]) -> Ints:
+    check_rectangle(rows)
+    for number, row in enumerate(rows, 1):
+        if unknown := row.lstrip(LETTERS + LETTERS.lower()):
+            raise InputError(
+                tr(
+                    "'{letter}' in column {column} is not a kind of cell; use {letters}",
+                    letter=unknown[0],
+                    column=len(row) - len(unknown) + 1,
+                    letters=" ".join(LETTERS),
+                ),
+                map_row(number),
+            )
+    return np.frombuffer("".join(rows).upper().encode(), np.uint8).reshape(len(rows), -1)
+
+
+def read_arrows(text: str, world: GridWorld) -> Ints:
+    """[row, column] actions from rows of arrows. Any letter will do in a cell where the agent does not act."""
+    rows = letter_rows(text.replace("/", "\n"))
+    height, width = world.shape
+    if [len(row) for row in rows] != [width] * height:
+        raise InputError(
+            tr(
+                "this map needs {rows} rows of {columns} arrows (^ > v < o), joined by /",
+                rows=height,
+                columns=width,
+            )
+        )
+    letters = np.array([list(row) for row in rows])
+    arrows = np.full(world.shape, ANY, np.uint8)
+    for action, arrow in enumerate(ARROWS):
+        arrows[(letters == arrow) | (letters == arrow.upper())] = action
+    if len(wrong := np.argwhere(world.acting & (arrows == ANY) & (letters != NO_ARROW))):
+        cell = tuple(wrong[0])
+        raise InputError(
+            tr("'{letter}' at {cell} is not one of ^ > v < o *", letter=letters[cell], cell=position(cell))
+        )
+    return arrows
+
+
+def arrow_rows(arrows: Ints) -> list[str]:
+    letters = np.full(256, ord(NO_ARROW), np.uint8)
+    letters[: len(ARROWS)] = list(ARROWS.encode())
+    return [row.tobytes().decode() for row in letters[arrows]]

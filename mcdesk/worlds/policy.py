@@ -1,0 +1,26 @@
+"""A policy is one chosen action per state, made ε-greedy at will."""
+
+import numpy as np
+
+from mcdesk.worlds.table import Floats, Ints, Table
+
+ANY = 255  # in place of an action: all allowed actions are equally likely
+
+
+def uniform(table: Table) -> Ints:
+    return np.full(table.states, ANY, np.uint8)
+
+
+def probabilities(table: Table, choice: Ints, epsilon: float = 0.0) -> Floats:
+    """π(a|s) = ε/|A(s)|, plus 1 − ε for the chosen action. Zero where the agent does not act."""
+    chosen = (choice != ANY) & table.acting
+    spread = np.where(chosen, epsilon, 1.0) / np.maximum(table.allowed.sum(axis=1), 1)
+    pi = table.allowed * spread[:, None]
+    pi[np.flatnonzero(chosen), choice[chosen]] += 1 - epsilon
+    return np.asarray(pi)
+
+
+def average(pi: Floats, q: Floats) -> Floats:
+    """V(s) = Σ π(a|s) Q(s, a). An action that is never taken adds nothing, even if its Q is not finite."""
+    with np.errstate(invalid="ignore"):
+        return np.asarray(np.einsum("sa,sa->s", pi, np.where(pi > 0, q, 0.0)))

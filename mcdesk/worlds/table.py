@@ -1,0 +1,61 @@
+"""The transition table: the one form of a world that learners sample and the solver reads."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Bools = NDArray[np.bool_]
+Ints = NDArray[np.integer[Any]]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """The first five arrays are indexed [state, action, outcome]; spare outcomes have probability 0."""
+
+    next: Ints
+    probability: Floats
+    reward: Floats
+    ends: Bools  # the episode is over after this outcome
+    label: Ints  # what happened, in the world's own terms; in a grid, the direction really taken
+    allowed: Bools  # [state, action]
+    start: Floats  # [state] the chance that the task starts here
+    terminal: Bools  # [state] reached only as the end of an episode: worth 0
+    goal: Bools  # [state] the targets
+    gamma: float
+
+    @property
+    def states(self) -> int:
+        return int(self.allowed.shape[0])
+
+    @property
+    def actions(self) -> int:
+        return int(self.allowed.shape[1])
+
+    @cached_property
+    def acting(self) -> Bools:
+        """The states in which the agent has something to choose."""
+        return np.asarray(self.allowed.any(axis=1))
+
+    @cached_property
+    def pairs(self) -> int:
+        return int(self.allowed.sum())
+
+    @cached_property
+    def expected_reward(self) -> Floats:
+        return np.asarray(np.einsum("sak,sak->sa", self.probability, self.reward))
+
+    @cached_property
+    def deterministic(self) -> bool:
+        return bool(np.count_nonzero(self.probability) == self.pairs)
+
+    def starts(self, rule: str) -> tuple[Ints, Floats]:
+        """The states (for "pairs", the pairs) that a start rule begins episodes with, and their chances."""
+        weights: NDArray[Any] = {"pairs": self.allowed.ravel(), "cells": self.acting, "start": self.start}[
+            rule
+        ]
+        starts = np.flatnonzero(weights)
+        return starts, weights[starts] / weights.sum()

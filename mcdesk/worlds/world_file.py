@@ -1,0 +1,149 @@
+"""Reading a world file (TOML)."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mcdesk.errors import InputError, located
+from mcdesk.i18n import N_, tr
+from mcdesk.options import Option, check_keys
+from mcdesk.worlds.grid import (
+    MAX_SIDE,
+    NEVER_STOOD_IN,
+    Cell,
+    GridWorld,
+    Jump,
+    Kind,
+    from_kinds,
+    position,
+)
+from mcdesk.worlds.map_text import letter_rows, read_arrows, read_kinds
+from mcdesk.worlds.rules import REWARD_OPTIONS, RULE_OPTIONS
+
+FORMAT = 1
+KEYS = ("format", "name", "map", *RULE_OPTIONS, "wind", "arrows", "cells", "rewards")
+
+NAME = Option("", N_("Name"), N_("What the world is called."), free_text=True, name="name")
+WIND = Option(
+    0, N_("Wind"), N_("Cells pushed upward; negative pushes down."), low=-MAX_SIDE, high=MAX_SIDE, name="wind"
+)
+REWARD = Option(0.0, N_("Reward"), N_("What ending a move on the cell pays."), name="reward")
+JUMP_REWARD = Option(0.0, N_("Jump reward"), N_("What the jump pays."), name="jump_reward")
+_VERSION = Option(FORMAT, "", "", low=1, name="format")
+
+_MAP_STRING = re.compile(r"""^[ \t]*map[ \t]*=[ \t]*("{3}|'{3})([^\\"']*)\1""", re.MULTILINE)
+
+
+def read_world_file(text: str) -> GridWorld:
+    if found := _MAP_STRING.search(text):  # an oversized map is refused before the slow parse
+        rows = letter_rows(found[2])
+        if len(rows) > MAX_SIDE or any(len(row) > MAX_SIDE for row in rows):
+            read_kinds(rows)
+    try:
+        return world_from_keys(tomllib.loads(text))
+    except InputError:
+        raise
+    except (ValueError, RecursionError) as error:
+        raise InputError(tr("not valid TOML: {reason}", reason=error)) from error
+
+
+def world_from_keys(keys: Mapping[str, Any]) -> GridWorld:
+    """The world that these keys of a world file describe."""
+    if (version := _VERSION.check(keys.get("format", FORMAT))) > FORMAT:
+        raise InputError(
+            tr(
+                "{version} is newer than this mcdesk reads ({ours}); update mcdesk",
+                version=version,
+                ours=FORMAT,
+            ),
+            "format",
+        )
+    check_keys(keys, KEYS)
+    with located("rewards"):
+        rewards = _expect(keys.get("rewards", {}), dict, tr("must be a table, headed [rewards]"))
+        if strays := [key for key in rewards if key in KEYS]:
+            raise InputError(tr("this key must stand above the [rewards] heading"), strays[0])
+        check_keys(rewards, REWARD_OPTIONS)
+    if "map" not in keys:
+        raise InputError(tr("this key is missing"), "map")
+
+    world = from_kinds(read_kinds(letter_rows(_lines(keys, "map"))), NAME.check(keys.get("name", "")))
+    world = world.with_rules(**{name: keys[name] for name in RULE_OPTIONS if name in keys})
+    with located("rewards"):
+        world = world.with_rewards(**rewards)
+    if "arrows" in keys:
+        text = _lines(keys, "arrows")
+        with located("arrows"):
+            world = replace(world, arrows=read_arrows(text, world))
+    return _with_cells(_with_wind(world, keys.get("wind", [])), keys.get("cells", []))
+
+
+def _expect(value: Any, kind: type, cause: str, *places: str) -> Any:
+    if not isinstance(value, kind):
+        raise InputError(cause, *places)
+    return value
+
+
+def _lines(keys: Mapping[str, Any], key: str) -> str:
+    rows = keys[key] if isinstance(keys[key], list) else [keys[key]]
+    return "\n".join(_expect(row, str, tr("must be text, or a list of rows of text"), key) for row in rows)
+
+
+def _with_wind(world: GridWorld, wind: Any) -> GridWorld:
+    columns = world.shape[1]
+    if not isinstance(wind, list) or len(wind) not in (0, columns):
+        raise InputError(
+            tr("must be a list of {columns} numbers, one for each column", columns=columns), "wind"
+        )
+    return replace(world, wind=tuple(map(WIND.check, wind))) if wind else world
+
+
+def _with_cells(world: GridWorld, entries: Any) -> GridWorld:
+    shape_hint = tr("must be a list of entries like { at = [1, 2], reward = 5 }")
+    own_rewards = np.full(world.shape, np.nan)
+    jumps: dict[Cell, Jump] = {}
+    for number, entry in enumerate(_expect(entries, list, shape_hint, "cells"), 1):
+        with located(tr("cells, entry {number}", number=number)):
+            check_keys(_expect(entry, dict, shape_hint), ("at", "reward", "jump", "jump_reward"))
+            cell = _cell(world, entry, "at")
+            if ("reward" in entry and not np.isnan(own_rewards[cell])) or ("jump" in entry and cell in jumps):
+                raise InputError(tr("{cell} is given twice", cell=position(cell)))
+            if "reward" in entry:
+                own_rewards[cell] = REWARD.check(entry["reward"])
+            if "jump" in entry or "jump_reward" in entry:
+                jumps[cell] = Jump(
+                    _cell(world, entry, "jump"), JUMP_REWARD.check(entry.get("jump_reward", 0))
+                )
+                check_jump(world, cell, jumps[cell].to)
+    return replace(world, own_rewards=own_rewards, jumps=jumps)
+
+
+def check_jump(world: GridWorld, cell: Cell, to: Cell) -> None:
+    if world.kinds[to] == Kind.WALL:
+        raise InputError(tr("the jump lands in the wall at {cell}", cell=position(to)))
+    if world.kinds[cell] in NEVER_STOOD_IN:
+        raise InputError(tr("a jump cannot start in the wall, hole or cliff at {cell}", cell=position(cell)))
+
+
+def _cell(world: GridWorld, entry: Mapping[str, Any], key: str) -> Cell:
+    rows, columns = world.shape
+    match entry.get(key):
+        case [row, column] if (
+            type(row) is type(column) is int and 1 <= row <= rows and 1 <= column <= columns
+        ):
+            return row - 1, column - 1
+        case None:
+            raise InputError(tr("this key is missing"), key)
+    raise InputError(
+        tr(
+            "must be [row, column] from [1, 1] to [{rows}, {columns}], not {value}",
+            rows=rows,
+            columns=columns,
+            value=repr(entry[key])[:40],
+        ),
+        key,
+    )
