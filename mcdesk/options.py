@@ -73,9 +73,7 @@ class Option:
             return int(number) if whole else float(number)
         limits = {"low": _limit(self.low), "high": _limit(self.high), "value": _shown(value)}
         if whole:
-            raise InputError(
-                tr("must be a whole number from {low} to {high}, not {value}", **limits), self.name
-            )
+            raise InputError(tr("must be a whole number from {low} to {high}, not {value}", **limits), self.name)
         raise InputError(tr("must be a finite number from {low} to {high}, not {value}", **limits), self.name)
 
 

@@ -1,4 +1,4 @@
-"""How numbers are written, in the window and on the command line."""
+"""How numbers and scores are written, in the window and on the command line."""
 
 import math
 from collections.abc import Callable
@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from mcdesk.i18n import tr
 
 
 def number_format(values: NDArray[Any], digits: int = 3) -> Callable[[float], str]:
@@ -29,3 +31,9 @@ def short_count(count: float) -> str:
         if count >= size * 0.9995:
             return f"{count / size:.3g}{suffix}"
     return f"{count:.0f}"
+
+
+def optimal_arrows(right: int, total: int, soft: bool) -> str:
+    if soft:
+        return tr("{right:,} of {total:,} arrows optimal for this ε", right=right, total=total)
+    return tr("{right:,} of {total:,} arrows optimal", right=right, total=total)

@@ -46,8 +46,7 @@ def print_grids(world: GridWorld, values: Floats, arrows: ArrowRows, titles: tup
     for title, grid in zip(titles, (numbers, arrows), strict=True):
         print(f"\n{title}")
         cells = [
-            [text or letter for text, letter in zip(*row, strict=True)]
-            for row in zip(grid, world.map, strict=True)
+            [text or letter for text, letter in zip(*row, strict=True)] for row in zip(grid, world.map, strict=True)
         ]
         header = ["", *map(str, range(1, world.shape[1] + 1))]
         print_columns([header, *([f"{number} |", *row] for number, row in enumerate(cells, 1))])

@@ -9,7 +9,7 @@ from mcdesk import __version__
 from mcdesk.errors import InputError
 from mcdesk.i18n import N_, tr
 from mcdesk.learners.algorithms import ALGORITHM
-from mcdesk.learners.settings import BUDGETS, HORIZON, OPTIONS
+from mcdesk.learners.settings import BUDGETS, EPISODE, HORIZON, OPTIONS
 from mcdesk.options import Option
 from mcdesk.worlds.rules import RULE_OPTIONS
 
@@ -18,7 +18,6 @@ COMMANDS = {
     "train": N_("train a learner and print what it learned"),
     "replay": N_("print one episode of a saved run, update by update"),
 }
-_EPISODE = Option(1, N_("Episode"), N_("The episode's number, from 1."), low=1, high=1e15, name="episode")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -32,9 +31,7 @@ class _Parser(argparse.ArgumentParser):
     def add_world(self, name: str, help: str, **details: Any) -> None:
         self.add_argument("world", metavar=name, help=help, **details)
         self.add_setting(RULE_OPTIONS["gamma"])
-        self.add_argument(
-            "--legend", default="", help=tr("What a bare map's letters mean, such as '#=X,g=T'.")
-        )
+        self.add_argument("--legend", default="", help=tr("What a bare map's letters mean, such as '#=X,g=T'."))
 
     def add_setting(self, option: Option, **details: Any) -> None:
         def convert(text: str) -> object:
@@ -88,16 +85,12 @@ def _solve(parser: _Parser) -> None:
 def _train(parser: _Parser) -> None:
     parser.add_world("WORLD", tr("A world file, a map, a built-in name, or a saved run to train on."))
     parser.add_setting(ALGORITHM)
-    parser.add_argument(
-        "--as-printed", action="store_true", help=tr("Follow the books' pseudo-code to the letter.")
-    )
-    parser.add_argument(
-        "--out", metavar="RUN.mcrun", help=tr("Save the run, also when it is stopped with Ctrl+C.")
-    )
+    parser.add_argument("--as-printed", action="store_true", help=tr("Follow the books' pseudo-code to the letter."))
+    parser.add_argument("--out", metavar="RUN.mcrun", help=tr("Save the run, also when it is stopped with Ctrl+C."))
     for option in (*BUDGETS.values(), *OPTIONS.values()):
         parser.add_setting(option)
 
 
 def _replay(parser: _Parser) -> None:
     parser.add_argument("run", metavar="RUN.mcrun", help=tr("A saved run."))
-    parser.add_setting(_EPISODE, required=True)
+    parser.add_setting(EPISODE, required=True)

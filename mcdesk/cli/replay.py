@@ -5,11 +5,11 @@ from argparse import Namespace
 from mcdesk.cli.output import print_columns, print_json
 from mcdesk.errors import located
 from mcdesk.i18n import tr
+from mcdesk.runs.playback import turns
 from mcdesk.runs.replay import Replay
 from mcdesk.runs.run_file import load_run
 from mcdesk.wording import number
 from mcdesk.worlds.grid import ARROWS
-from mcdesk.worlds.policy import ANY
 
 
 def run(arguments: Namespace) -> int:
@@ -21,18 +21,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _print_json(replay: Replay) -> None:
-    names = (
-        "state",
-        "next",
-        "action",
-        "moved",
-        "reward",
-        "return",
-        "counted",
-        "visits",
-        "q_before",
-        "q_after",
-    )
+    names = ("state", "next", "action", "moved", "reward", "return", "counted", "visits", "q_before", "q_after")
     columns = {name: replay.steps[name].tolist() for name in names}
     for name in ("state", "next"):
         columns[name] = map(replay.cell, columns[name])
@@ -46,9 +35,7 @@ def _print_table(replay: Replay) -> None:
     print(replay.summary())
     rows = [["t", tr("state"), tr("action"), tr("chosen as"), tr("next"), "r", "G", "N", tr("update")]]
     for t, step in enumerate(replay.steps):
-        slipped = (
-            tr(" slipped {arrow}", arrow=ARROWS[step["moved"]]) if step["moved"] != step["action"] else ""
-        )
+        slipped = tr(" slipped {arrow}", arrow=ARROWS[step["moved"]]) if step["moved"] != step["action"] else ""
         rows.append(
             [
                 str(t),
@@ -63,8 +50,5 @@ def _print_table(replay: Replay) -> None:
             ]
         )
     print_columns(rows)
-    for state in replay.turned:
-        old, new = (
-            "*" if a == ANY else ARROWS[a] for a in (replay.before.arrows[state], replay.after.arrows[state])
-        )
-        print(tr("The arrow at {cell} turns from {old} to {new}", cell=replay.cell(state), old=old, new=new))
+    for sentence in turns(replay):
+        print(sentence)

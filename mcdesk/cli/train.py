@@ -25,7 +25,7 @@ from mcdesk.learners.setup import make_setup
 from mcdesk.runs.budget import budget_of
 from mcdesk.runs.task import Task
 from mcdesk.storage import check_writable, is_run_file
-from mcdesk.wording import number, short_count
+from mcdesk.wording import number, optimal_arrows, short_count
 
 if TYPE_CHECKING:
     from mcdesk.runs.diagnosis import Finding
@@ -71,9 +71,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _begin(arguments: Namespace) -> "Run":
-    setup = make_setup(
-        arguments.algorithm or DEFAULT_ALGORITHM, arguments.as_printed, given(arguments, OPTIONS)
-    )
+    setup = make_setup(arguments.algorithm or DEFAULT_ALGORITHM, arguments.as_printed, given(arguments, OPTIONS))
     task = Task(world_of(arguments), setup)
     with located(arguments.world):
         _ = task.policy  # bad input is refused before numba is loaded
@@ -123,17 +121,8 @@ def _print_json(result: "Result") -> None:
 
 def _print_report(source: str, result: "Result", findings: "list[Finding]") -> None:
     world, method = result.world, ALGORITHMS[result.algorithm]
-    print(
-        tr(
-            "{method} on {world}, seed {seed}",
-            method=tr(method.title),
-            world=source,
-            seed=result.settings.seed,
-        )
-    )
-    values = np.where(
-        world.acting & ~result.visits.any(axis=2), np.nan, result.values
-    )  # unvisited is not zero
+    print(tr("{method} on {world}, seed {seed}", method=tr(method.title), world=source, seed=result.settings.seed))
+    values = np.where(world.acting & ~result.visits.any(axis=2), np.nan, result.values)  # unvisited is not zero
     title = tr("Values") if result.settings.estimate == "states" else tr("Values, V = Σ π·Q")
     print_grids(world, values, result.policy, (title, tr("Arrows")))
     print()
@@ -150,18 +139,9 @@ def _print_report(source: str, result: "Result", findings: "list[Finding]") -> N
         print(tr("Error (root mean square): {error}", error=number(result.error)))
     if result.not_optimal is not None:
         total = int(world.acting.sum())
-        counts = {"right": total - len(result.not_optimal), "total": total}
-        print(
-            tr(
-                "Regret: {regret}",
-                regret=tr("not finite") if result.regret is None else number(result.regret),
-            )
-        )
-        print(
-            tr("{right} of {total} arrows ε-greedy optimal", **counts)
-            if method.soft
-            else tr("{right} of {total} arrows optimal", **counts)
-        )
+        regret = tr("not finite") if result.regret is None else number(result.regret)
+        print(tr("Regret: {regret}", regret=regret))
+        print(optimal_arrows(total - len(result.not_optimal), total, method.soft))
         print_cells(tr("Not optimal:"), result.not_optimal)
     print_marked(result.endless, result.differs)
     if findings:

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from mcdesk.worlds.policy import best_actions
 from mcdesk.worlds.table import Bools, Floats, Ints, Table
-
-TIE = 1e-9  # values this close, relative to their size, are equal
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +36,7 @@ class Dynamics:
 
     def q(self, values: Floats) -> Floats:
         """q(s, a) = E[r + γ v(s′)]"""
-        q: Floats = (self._onward @ values).reshape(self._reward.shape)
+        q: Floats = np.asarray(self._onward @ values).reshape(self._reward.shape)
         q += self._reward
         return q
 
@@ -55,16 +54,3 @@ class Dynamics:
         return Solution(
             values, q.T, best_actions(q.T, self.table.allowed), choice, none if endless is None else endless
         )
-
-
-def tolerance(values: Floats, relative: float = TIE) -> Floats:
-    """Relative to each value, since far from a target all are tiny, down to the rounding error of the largest."""
-    size = np.abs(np.where(np.isfinite(values), values, 0.0))
-    return np.asarray(relative * (size + 1e-4 * size.max()))
-
-
-def best_actions(q: Floats, allowed: Bools) -> Bools:
-    """[state, action]: all that tie for the highest q."""
-    ranked = np.where(allowed & ~np.isnan(q), q, -np.inf).T.copy()
-    top = ranked.max(axis=0)
-    return np.asarray(allowed & (ranked >= top - tolerance(top)).T)

@@ -7,10 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from mcdesk.errors import InputError
-from mcdesk.exact.dynamics import TIE, Dynamics, Solution, tolerance
+from mcdesk.exact.dynamics import Dynamics, Solution
 from mcdesk.exact.evaluation import policy_values
 from mcdesk.exact.heading import ending_pairs, head_for, resting_pairs
 from mcdesk.i18n import tr
+from mcdesk.worlds.policy import TIE, tolerance
 from mcdesk.worlds.table import Floats, Ints, Table
 
 _GAIN = TIE / 10  # the least that is worth changing an action for
@@ -65,7 +66,7 @@ def check_finite(table: Table, poll: Callable[[], None] = lambda: None) -> None:
 def _first_policy(table: Table) -> Ints:
     """At γ = 1 a policy with finite values; otherwise a fair guess."""
     if table.gamma < 1:
-        arrives = (table.goal[table.next] & (table.probability > 0)).any(axis=2)
+        arrives = np.asarray((table.goal[table.next] & (table.probability > 0)).any(axis=2))
         return head_for(table, arrives, table.allowed)[0]
     rests = resting_pairs(table)
     choice, has_way = head_for(table, ending_pairs(table) | rests, table.allowed)
@@ -90,7 +91,5 @@ def _prefer_ending(table: Table, solution: Solution) -> Solution:
 
 
 def _not_finite(reason: str) -> InputError:
-    advice = tr(
-        "at gamma = 1 the values are not finite, as {reason}; lower gamma, or let episodes end", reason=reason
-    )
+    advice = tr("at gamma = 1 the values are not finite, as {reason}; lower gamma, or let episodes end", reason=reason)
     return InputError(advice)

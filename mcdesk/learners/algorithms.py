@@ -44,13 +44,7 @@ ALGORITHMS = {
             N_("MC Basic"),
             N_("Policy iteration without a model: try every pair, then improve."),
             _COMMON | {"episodes_per_pair"},
-            {
-                "visit": "initial",
-                "averaging": "restart",
-                "improve": "sweep",
-                "start": "pairs",
-                "look_ahead": 0,
-            },
+            {"visit": "initial", "averaging": "restart", "improve": "sweep", "start": "pairs", "look_ahead": 0},
             by_iteration=True,
         ),
         Algorithm(

@@ -16,11 +16,7 @@ _NOISY_ITERATIONS = 20  # of MC Basic, where returns vary
 def fitted(table: Table, method: Algorithm) -> dict[str, Value]:
     length = max(100, 4 * math.isqrt(table.states))
     ahead = look_ahead(table, method.predicts)
-    fits: dict[str, Value] = {
-        "episode_length": length,
-        "look_ahead": ahead,
-        "epsilon_half_life": 100 * table.pairs,
-    }
+    fits: dict[str, Value] = {"episode_length": length, "look_ahead": ahead, "epsilon_half_life": 100 * table.pairs}
     if "temperature" in method.settings:
         # Hotter at first than any return, or one bad start would rule an action out for good.
         largest = np.abs(table.reward[table.probability > 0]).max() / max(1 - table.gamma, 0.01)

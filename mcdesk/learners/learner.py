@@ -35,15 +35,7 @@ class Learner:
     def trace(self) -> Episode:
         """Learn from one more episode, and say in full what was done."""
         episode = self.episode._replace(trace=np.zeros(len(self.episode.pair), TRACE))
-        learn(
-            self.model,
-            self.plan,
-            self.memory,
-            episode,
-            u64(self.count("episodes") + 1),
-            u64(NEVER),
-            u64(NEVER),
-        )
+        learn(self.model, self.plan, self.memory, episode, u64(self.count("episodes") + 1), u64(NEVER), u64(NEVER))
         return episode
 
     def adapt(self, table: Table, settings: Settings, policy: Ints) -> None:
@@ -77,9 +69,7 @@ class Learner:
         softmax_ends = memory.softmax[table.actions - 1 :: table.actions]
         if not (
             ((choices < table.actions) | (choices == ANY)).all()
-            and np.array_equal(
-                np.sort(memory.waiting[: self.count("waiting")]), np.flatnonzero(memory.is_waiting)
-            )
+            and np.array_equal(np.sort(memory.waiting[: self.count("waiting")]), np.flatnonzero(memory.is_waiting))
             and self.count("waiting") <= table.states
             and self.count("in_round") < self.plan.round_length
             and max(self.count("episodes"), self.count("steps")) < NEVER // 2

@@ -77,10 +77,7 @@ def sample(slots: Array, first: int, stride: int, count: int, number: int) -> tu
     slot = slots[index]
     # Arithmetic, not an `if`: the processor would guess a branch on chance wrong half the time.
     other = u64(scaled & u64(CERTAIN - 1) >= slot.keep) * END
-    return (
-        index ^ ((index ^ slot.alias) & other),
-        u64(slot.next) ^ ((u64(slot.next) ^ slot.alias_next) & other),
-    )
+    return (index ^ ((index ^ slot.alias) & other), u64(slot.next) ^ ((u64(slot.next) ^ slot.alias_next) & other))
 
 
 @inlined

@@ -42,9 +42,7 @@ def pseudocode(method: Algorithm, s: Settings) -> list[Line]:
 
 def _initialise(method: Algorithm, s: Settings) -> str:
     names = {"random": tr("random"), "uniform": tr("uniform"), "optimal": tr("optimal")}
-    policy = (
-        tr("uniform") if "temperature" in method.settings else names.get(s.policy, tr("the given arrows"))
-    )
+    policy = tr("uniform") if "temperature" in method.settings else names.get(s.policy, tr("the given arrows"))
     if method.predicts and s.epsilon:
         policy = tr("{policy}, ε-greedy with ε = {epsilon:g}", policy=policy, epsilon=s.epsilon)
     return f"π ← {policy}; {'V' if s.estimate == 'states' else 'Q'} ← {s.initial_q:g}; N ← 0"
@@ -60,9 +58,7 @@ def _start(s: Settings) -> str:
 
 def _sweep(s: Settings) -> str:
     starts = {"pairs": tr("pair (s, a)"), "cells": tr("cell"), "start": tr("start S")}[s.start]
-    return tr_n(
-        "From each {start}, {n} time:", "From each {start}, {n} times:", s.episodes_per_pair, start=starts
-    )
+    return tr_n("From each {start}, {n} time:", "From each {start}, {n} times:", s.episodes_per_pair, start=starts)
 
 
 def _generate(s: Settings) -> str:
@@ -99,9 +95,7 @@ def _improvements(method: Algorithm, s: Settings) -> list[str]:
             f"τ = {schedule(s.temperature, s.temperature_schedule, s.temperature_half_life)}",
         ]
     else:
-        lines = [
-            tr("π(s) ← argmax {q}(s, ·), for each s seen", q="Q⁺" if "bonus" in method.settings else "Q")
-        ]
+        lines = [tr("π(s) ← argmax {q}(s, ·), for each s seen", q="Q⁺" if "bonus" in method.settings else "Q")]
     if s.epsilon:
         epsilon = schedule(s.epsilon, s.epsilon_schedule, s.epsilon_half_life)
         lines.append(tr("but at random with chance ε = {epsilon}", epsilon=epsilon))

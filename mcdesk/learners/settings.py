@@ -31,12 +31,7 @@ class Settings:
         free_text=True,
     )
     epsilon: float = option(
-        0.0,
-        N_("Exploration ε"),
-        N_("The chance of picking among all actions at random."),
-        low=0,
-        high=1,
-        step=0.05,
+        0.0, N_("Exploration ε"), N_("The chance of picking among all actions at random."), low=0, high=1, step=0.05
     )
     epsilon_schedule: str = option(
         "fixed", N_("ε over time"), N_("Hold ε, or let it fall as 1/episodes."), choices=_SCHEDULES
@@ -50,17 +45,10 @@ class Settings:
         needs=("epsilon_schedule", "falling"),
     )
     temperature: float = option(
-        1.0,
-        N_("Temperature τ"),
-        N_("The higher it is, the more evenly actions are tried."),
-        low=1e-12,
-        step=0.1,
+        1.0, N_("Temperature τ"), N_("The higher it is, the more evenly actions are tried."), low=1e-12, step=0.1
     )
     temperature_schedule: str = option(
-        "falling",
-        N_("τ over time"),
-        N_("Hold the temperature, or let it fall as 1/episodes."),
-        choices=_SCHEDULES,
+        "falling", N_("τ over time"), N_("Hold the temperature, or let it fall as 1/episodes."), choices=_SCHEDULES
     )
     temperature_half_life: int = option(
         10_000,
@@ -91,15 +79,8 @@ class Settings:
     averaging: str = option(
         "recent",
         N_("Averaging"),
-        N_(
-            "Weigh all returns alike, favour recent ones, step by a constant α, or restart after each improvement."
-        ),
-        choices={
-            "plain": N_("plain"),
-            "recent": N_("recent"),
-            "constant": N_("constant α"),
-            "restart": N_("restart"),
-        },
+        N_("Weigh all returns alike, favour recent ones, step by a constant α, or restart after each improvement."),
+        choices={"plain": N_("plain"), "recent": N_("recent"), "constant": N_("constant α"), "restart": N_("restart")},
     )
     alpha: float = option(
         0.01,
@@ -125,12 +106,7 @@ class Settings:
         needs=("improve", "sweep"),
     )
     episode_length: int = option(
-        100,
-        N_("Episode length"),
-        N_("The number of steps that can count as visits."),
-        low=1,
-        high=LONGEST,
-        step=10,
+        100, N_("Episode length"), N_("The number of steps that can count as visits."), low=1, high=LONGEST, step=10
     )
     look_ahead: int = option(
         0,
@@ -140,9 +116,7 @@ class Settings:
         high=LONGEST,
         step=10,
     )
-    initial_q: float = option(
-        0.0, N_("Initial Q"), N_("The estimate before any return is seen."), at_start=True
-    )
+    initial_q: float = option(0.0, N_("Initial Q"), N_("The estimate before any return is seen."), at_start=True)
     nearing_reward: float = option(
         0.0,
         N_("Reward for nearing"),
@@ -151,12 +125,7 @@ class Settings:
         step=0.1,
     )
     seed: int = option(
-        0,
-        N_("Seed"),
-        N_("The same seed gives the same run, to the last bit."),
-        low=0,
-        high=2**32 - 1,
-        at_start=True,
+        0, N_("Seed"), N_("The same seed gives the same run, to the last bit."), low=0, high=2**32 - 1, at_start=True
     )
 
 
@@ -164,12 +133,7 @@ OPTIONS = options_of(Settings)
 
 # The exact counterpart of an episode length.
 HORIZON = Option(
-    1,
-    N_("Horizon"),
-    N_("Give the values of episodes of this many rewards."),
-    low=0,
-    high=LONGEST,
-    name="horizon",
+    1, N_("Horizon"), N_("Give the values of episodes of this many rewards."), low=0, high=LONGEST, name="horizon"
 )
 
 BUDGETS = {
@@ -180,3 +144,5 @@ BUDGETS = {
         ("iterations", N_("iterations"), N_("Train for this many improvements of the policy.")),
     )
 }
+
+EPISODE = Option(1, N_("Episode"), N_("The episode's number, from 1."), low=1, high=1e15, name="episode")

@@ -31,9 +31,7 @@ class Setup:
         chosen = self.chosen
         if has_arrows and "policy" in self.method.settings - self.changes.keys():
             chosen["policy"] = "drawn"
-        fits = {
-            name: value for name, value in fitted(table, self.method).items() if name in self.method.settings
-        }
+        fits = {name: value for name, value in fitted(table, self.method).items() if name in self.method.settings}
         return Settings(**{**fits, **chosen})  # type: ignore[arg-type]
 
     def applies(self, name: str) -> bool:
@@ -50,20 +48,14 @@ class Setup:
                 raise InputError(tr("{algorithm} has no such setting", algorithm=self.algorithm), name)
             needs = OPTIONS[name].needs
             if needs and needs[0] in self.method.settings and changes.setdefault(*needs) != needs[1]:
-                raise InputError(
-                    tr("applies only when {name} is {value}", name=needs[0], value=needs[1]), name
-                )
+                raise InputError(tr("applies only when {name} is {value}", name=needs[0], value=needs[1]), name)
         # An exploring first action is not the policy's own, so it says nothing about V.
         if changes.get("estimate") == "states" and self.chosen.get("start") == "pairs":
             changes.setdefault("start", "cells")
         setup = replace(self, changes={**self.changes, **changes})
         if setup.chosen.get("estimate") == "states" and setup.chosen["start"] == "pairs":
-            raise InputError(
-                tr("state values need the policy's own first action; start in any cell"), "start"
-            )
-        return replace(
-            setup, changes={name: value for name, value in setup.changes.items() if setup.applies(name)}
-        )
+            raise InputError(tr("state values need the policy's own first action; start in any cell"), "start")
+        return replace(setup, changes={name: value for name, value in setup.changes.items() if setup.applies(name)})
 
 
 def make_setup(algorithm: str, as_printed: bool = False, changes: Mapping[str, Value] | None = None) -> Setup:

@@ -8,7 +8,7 @@ from mcdesk.exact.horizon import at_horizon
 from mcdesk.exact.optimum import check_finite, optimum
 from mcdesk.learners.settings import HORIZON, OPTIONS
 from mcdesk.runs.layout import ArrowRows, Positions, action_grid, arrow_grid, positions, value_grid
-from mcdesk.runs.reference import original_optimum
+from mcdesk.runs.reference import differing, original_optimum
 from mcdesk.runs.task import read_policy
 from mcdesk.worlds.grid import GridWorld
 from mcdesk.worlds.loading import WorldSource, load_world
@@ -58,6 +58,6 @@ def solve(
         q=action_grid(world, solution.q),
         greedy=arrow_grid(world, solution.best),
         endless=positions(world, solution.endless),
-        differs=positions(world, (solution.best & ~original.best).any(axis=1)) if original else [],
+        differs=positions(world, differing(solution.best, original)),
         seconds=seconds,
     )

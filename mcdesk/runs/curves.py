@@ -65,9 +65,7 @@ class CurveLog:
     def score_later(self, probe: Probe) -> None:
         self._probes.append(probe)
 
-    def score_one(
-        self, references: "References", points: int, poll: Callable[[], None] = lambda: None
-    ) -> bool:
+    def score_one(self, references: "References", points: int, poll: Callable[[], None] = lambda: None) -> bool:
         """Score the oldest that waits among the first `points`; False if there is none."""
         with self._scoring:
             if not self._probes or self._probes[0].row >= points:

@@ -14,7 +14,7 @@ from mcdesk.learners.fitting import look_ahead
 from mcdesk.learners.settings import LONGEST, OPTIONS
 from mcdesk.options import Value
 from mcdesk.runs.layout import Positions, one_hot, positions
-from mcdesk.runs.reference import Reference, outside
+from mcdesk.runs.reference import Reference
 from mcdesk.runs.snapshot import Snapshot
 from mcdesk.worlds.grid import GridWorld
 from mcdesk.worlds.paths import steps_to_goal
@@ -42,9 +42,7 @@ class Finding:
     fix: Fix | None
 
 
-def diagnose(
-    snapshot: Snapshot, reference: Reference, poll: Callable[[], None] = lambda: None
-) -> list[Finding]:
+def diagnose(snapshot: Snapshot, reference: Reference, poll: Callable[[], None] = lambda: None) -> list[Finding]:
     case = _Case(snapshot, reference, poll)
     of_task = [found for check in (_unreachable, _small_gamma, _large_epsilon) if (found := check(case))]
     if not case.astray.any():
@@ -60,12 +58,7 @@ class _Case:
     def __init__(self, snapshot: Snapshot, reference: Reference, poll: Callable[[], None]) -> None:
         self.snapshot, self.reference, self.poll = snapshot, reference, poll
         task = snapshot.task
-        self.world, self.table, self.settings, self.method = (
-            task.world,
-            task.table,
-            task.settings,
-            task.setup.method,
-        )
+        self.world, self.table, self.settings, self.method = (task.world, task.table, task.settings, task.setup.method)
         self.had_time = snapshot.age >= _FAIR_TRIAL * self.table.pairs
 
     def finding(self, cause: str, text: str, cells: Bools, fix: Fix | None) -> Finding:
@@ -113,9 +106,7 @@ def _unreachable(case: _Case) -> Finding | None:
         return None
     opened = with_way_opened(case.world, cut_off)
     fix = Fix(tr("Open a way"), world=opened) if opened != case.world else None
-    return case.finding(
-        "unreachable", tr("No target can be reached from where the task starts."), cut_off, fix
-    )
+    return case.finding("unreachable", tr("No target can be reached from where the task starts."), cut_off, fix)
 
 
 def _small_gamma(case: _Case) -> Finding | None:
@@ -147,12 +138,10 @@ def _large_epsilon(case: _Case) -> Finding | None:
     cells = ~(timid.best & case.optimum.best).any(axis=1) & case.table.acting
     if not cells.any():
         return None
-    if (
-        case.optimum.values - policy_values(case.table, timid.choice)[0] <= _margin(case.optimum.values)
-    ).all():
+    if (case.optimum.values - policy_values(case.table, timid.choice)[0] <= _margin(case.optimum.values)).all():
         return None
     text = tr(
-        "With ε = {epsilon:.3g} the best ε-greedy policy is not the optimal one: it plays safe against its own random moves.",
+        "With ε = {epsilon:.3g} the best ε-greedy policy is not optimal: it guards against its own random moves.",
         epsilon=epsilon,
     )
     return case.finding("large-epsilon", text, cells, case.setting("epsilon", float(f"{epsilon / 4:.2g}")))
@@ -191,7 +180,7 @@ def _rarely_tried(case: _Case) -> Finding | None:
         return None
     if aim:
         tries = np.where(aim.best, snapshot.visits, 0).max(axis=1)
-        suspects = outside(aim, snapshot.greedy) | ~snapshot.visited
+        suspects = case.reference.not_optimal(snapshot, None)
     else:
         tries, suspects = snapshot.state_visits, case.astray
     cells = suspects & case.astray & (tries < max(10, 0.02 * snapshot.visits.sum() / case.table.pairs))
@@ -213,10 +202,7 @@ def _looping(case: _Case) -> Finding | None:
     elif case.had_time and case.settings.start != "pairs":
         taken = one_hot(case.world, case.snapshot.greedy)
         cells = (
-            case.astray
-            & case.snapshot.visited
-            & ~case.reaches_goal(taken)
-            & case.reaches_goal(case.reference.aim.best)
+            case.astray & case.snapshot.visited & ~case.reaches_goal(taken) & case.reaches_goal(case.reference.aim.best)
         )
         fix = case.setting("start", "pairs")
     else:
@@ -243,18 +229,14 @@ def _stale(case: _Case) -> Finding | None:
     if case.method.predicts or case.settings.averaging != "plain" or not case.had_time:
         return None
     now = evaluate(case.table, case.snapshot.greedy, case.snapshot.epsilon).q
-    cells = ((np.abs(case.snapshot.q - now) > case.margin) & (case.snapshot.visits > 0)).any(
-        axis=1
-    ) & case.astray
+    cells = ((np.abs(case.snapshot.q - now) > case.margin) & (case.snapshot.visits > 0)).any(axis=1) & case.astray
     text = tr("The plain average still holds returns from earlier, worse policies.")
     return case.finding("stale", text, cells, case.setting("averaging", "recent")) if cells.any() else None
 
 
 def _restless(case: _Case) -> Finding | None:
     settings = case.settings
-    if not case.had_time or (
-        case.table.deterministic and not case.snapshot.epsilon and not case.method.predicts
-    ):
+    if not case.had_time or (case.table.deterministic and not case.snapshot.epsilon and not case.method.predicts):
         return None
     text = tr("Each estimate rests on only its latest few returns, so chance keeps moving it.")
     if case.method.by_iteration and case.snapshot.iterations >= 10:

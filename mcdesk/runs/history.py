@@ -29,11 +29,7 @@ class History:
         """Episode number `episode`, from 1, as the learner lived it."""
         if not 1 <= episode <= self.episodes:
             raise InputError(
-                tr(
-                    "there is no episode {episode}; this run has {last:,}",
-                    episode=episode,
-                    last=self.episodes,
-                )
+                tr("there is no episode {episode}; this run has {last:,}", episode=episode, last=self.episodes)
             )
         after = bisect_left(self.checkpoints, episode, key=lambda checkpoint: checkpoint.episodes)
         again = _Rerun(self, self.checkpoints[after - 1])
@@ -57,9 +53,7 @@ class History:
 
     def next_change(self, episode: int) -> int | None:
         """The first episode after `episode` that turned any arrow."""
-        after = bisect_left(
-            self.checkpoints, episode + 1, key=lambda checkpoint: checkpoint.count("last_change")
-        )
+        after = bisect_left(self.checkpoints, episode + 1, key=lambda checkpoint: checkpoint.count("last_change"))
         if after == len(self.checkpoints):
             return None
         again = _Rerun(self, self.checkpoints[after - 1])
@@ -76,9 +70,7 @@ class _Rerun:
         self._history = history
         self.edits = start.edits
         self.task = self._task()
-        self.learner = Learner(
-            self.task.table, self.task.setup.method, self.task.settings, start.memory["policy"]
-        )
+        self.learner = Learner(self.task.table, self.task.setup.method, self.task.settings, start.memory["policy"])
         try:
             self.learner.restore(start.memory)
         except ValueError as error:

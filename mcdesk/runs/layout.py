@@ -3,6 +3,7 @@
 import numpy as np
 
 from mcdesk.worlds.grid import ARROWS, GridWorld
+from mcdesk.worlds.policy import ANY
 from mcdesk.worlds.table import Bools, Floats, Ints
 
 ArrowRows = list[list[str | None]]
@@ -23,11 +24,14 @@ def one_hot(world: GridWorld, actions: Ints) -> Bools:
     return np.asarray(actions[:, None] == np.arange(world.actions))
 
 
+def possible_actions(world: GridWorld, policy: Ints) -> Bools:
+    """Like `one_hot`, but where the policy has no arrow, all actions."""
+    return np.asarray(one_hot(world, policy) | (policy == ANY)[:, None])
+
+
 def arrow_grid(world: GridWorld, chosen: Bools) -> ArrowRows:
     """The arrows of each cell's chosen actions, such as ">v"; None where the agent does not act."""
-    names = [
-        "".join(arrow for i, arrow in enumerate(ARROWS) if bits >> i & 1) for bits in range(2**world.actions)
-    ]
+    names = ["".join(arrow for i, arrow in enumerate(ARROWS) if bits >> i & 1) for bits in range(2**world.actions)]
     codes = (chosen @ (1 << np.arange(world.actions))).reshape(world.shape)
     rows: ArrowRows = np.array([*names, None], object)[np.where(world.acting, codes, -1)].tolist()
     return rows

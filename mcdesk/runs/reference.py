@@ -6,14 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from mcdesk.errors import InputError
-from mcdesk.exact.dynamics import Solution, tolerance
+from mcdesk.exact.dynamics import Solution
 from mcdesk.exact.evaluation import evaluate, policy_values
 from mcdesk.exact.horizon import at_horizon
 from mcdesk.exact.optimum import optimum
 from mcdesk.i18n import tr
 from mcdesk.learners.fitting import look_ahead
+from mcdesk.runs.layout import possible_actions
+from mcdesk.runs.snapshot import Snapshot
 from mcdesk.runs.task import Task
-from mcdesk.worlds.policy import ANY
+from mcdesk.worlds.policy import tolerance
 from mcdesk.worlds.table import Bools, Floats, Ints, Table
 
 
@@ -38,11 +40,7 @@ class Reference:
     def error(self, values: Floats) -> float:
         """The root mean square of V − v, over the acting states where v is finite."""
         known = self.task.table.acting & np.isfinite(self.truth.values)
-        return (
-            float(np.sqrt(np.mean((values[known] - self.truth.values[known]) ** 2)))
-            if known.any()
-            else np.nan
-        )
+        return float(np.sqrt(np.mean((values[known] - self.truth.values[known]) ** 2))) if known.any() else np.nan
 
     def judge(self, arrows: Ints) -> Verdict:
         table = self.task.table
@@ -55,6 +53,27 @@ class Reference:
         starts, chances = table.starts("start")
         regret = float(shortfall[starts] @ chances)
         return Verdict(regret if np.isfinite(regret) else np.nan, shortfall, endless)
+
+    def not_optimal(self, snapshot: Snapshot, verdict: Verdict | None) -> Bools:
+        """Where the arrow is a guess, or strictly worse than the best. At γ = 1, ties can also form a loop."""
+        acting = self.task.table.acting
+        if self.aim is None:
+            return np.zeros_like(acting)
+        wrong = ~self.aim.best[np.arange(len(acting)), snapshot.greedy] | ~snapshot.visited
+        if verdict:
+            wrong |= verdict.endless & (verdict.shortfall > 0)
+        return np.asarray(wrong & acting)
+
+    def differs(self, chosen: Bools) -> Bools:
+        """Where a chosen action would not be optimal without the reward for nearing."""
+        return differing(chosen, self.original)
+
+    @property
+    def arrows(self) -> Bools:
+        """[state, action] every best action, or for prediction those of the policy."""
+        if self.aim:
+            return self.aim.best
+        return possible_actions(self.task.world, self.truth.choice)
 
     @property
     def best_return(self) -> float:
@@ -70,9 +89,7 @@ def reference_for(task: Task, epsilon: float, poll: Callable[[], None] = lambda:
     """The reference while the learner explores with this ε."""
     table, method, length = task.table, task.setup.method, task.settings.episode_length
     if method.predicts:
-        return Reference(
-            task, epsilon, evaluate(table, task.policy, epsilon), tr("the policy's values"), None, None
-        )
+        return Reference(task, epsilon, evaluate(table, task.policy, epsilon), tr("the policy's values"), None, None)
 
     truth = aim = optimum(table, epsilon if method.soft else 0.0, poll)
     title = tr("the optimal values v*")
@@ -93,24 +110,24 @@ def original_optimum(original: Table, poll: Callable[[], None] = lambda: None) -
         return None
 
 
-def outside(solution: Solution, arrows: Ints) -> Bools:
-    """The states whose arrow is strictly worse than the solution's best. A tie is not wrong."""
-    chosen = solution.best[np.arange(len(arrows)), np.where(arrows == ANY, 0, arrows)]
-    return np.asarray((arrows != ANY) & ~chosen & solution.best.any(axis=1))
+def differing(chosen: Bools, original: Solution | None) -> Bools:
+    if original is None:
+        return np.zeros(len(chosen), bool)
+    return np.asarray((chosen & ~original.best).any(axis=1))
 
 
 class References:
-    """Remembers the last reference, as many points in a row need the same one."""
+    """Remembers the last two references: the live task's, and that of the curve points being scored."""
 
     def __init__(self) -> None:
-        self._last: Reference | None = None
+        self._recent: list[Reference] = []
         self._judged: tuple[Reference, Ints, Verdict] | None = None
 
     def get(self, task: Task, epsilon: float, poll: Callable[[], None] = lambda: None) -> Reference:
-        last = self._last
-        if last is None or last.task is not task or last.epsilon != epsilon:
-            last = self._last = reference_for(task, epsilon, poll)
-        return last
+        known = (reference for reference in self._recent if reference.task is task and reference.epsilon == epsilon)
+        found = next(known, None) or reference_for(task, epsilon, poll)
+        self._recent = [found, *(other for other in self._recent if other is not found)][:2]
+        return found
 
     def judge(self, reference: Reference, arrows: Ints) -> Verdict:
         """Like `Reference.judge`, but a settled policy is not solved again and again."""

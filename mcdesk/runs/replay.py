@@ -124,21 +124,14 @@ class Replay:
         return order, slots, firsts
 
 
-def replay_of(
-    trace: "Episode", edit: int, before: Snapshot, pi: Floats, followed: Ints, after: Snapshot
-) -> Replay:
+def replay_of(trace: "Episode", edit: int, before: Snapshot, pi: Floats, followed: Ints, after: Snapshot) -> Replay:
     table = before.task.table
     length, visits = (int(n) for n in trace.size)
     k, pair = np.divmod(trace.outcome[:length], table.allowed.size)
     state, action = np.divmod(pair, table.actions)
     steps = np.zeros(length, STEP)
     steps["state"], steps["action"], steps["return"] = state, action, trace.returns[:length]
-    for name, source in (
-        ("moved", table.label),
-        ("next", table.next),
-        ("ends", table.ends),
-        ("reward", table.reward),
-    ):
+    for name, source in (("moved", table.label), ("next", table.next), ("ends", table.ends), ("reward", table.reward)):
         steps[name] = source[state, action, k]
 
     replay = Replay(edit, steps, before, pi, followed, after)

@@ -7,10 +7,10 @@ import numpy as np
 
 from mcdesk.learners.settings import Settings
 from mcdesk.runs.layout import ArrowRows, Positions, action_grid, arrow_grid, one_hot, positions, value_grid
-from mcdesk.runs.reference import Reference, Verdict, outside
+from mcdesk.runs.reference import Reference
 from mcdesk.runs.snapshot import Snapshot
 from mcdesk.worlds.grid import GridWorld
-from mcdesk.worlds.table import Bools, Floats, Ints
+from mcdesk.worlds.table import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,21 +33,10 @@ class Result:
     seconds: float
 
 
-def not_optimal(snapshot: Snapshot, reference: Reference, verdict: Verdict | None) -> Bools | None:
-    """The acting states whose arrow is not yet right. At γ = 1, arrows that each tie can still form a loop."""
-    if reference.aim is None:
-        return None
-    wrong = outside(reference.aim, snapshot.greedy) | ~snapshot.visited
-    if verdict:
-        wrong |= verdict.endless & (verdict.shortfall > 0)
-    return np.asarray(wrong & snapshot.task.table.acting)
-
-
 def result_of(snapshot: Snapshot, reference: Reference, seconds: float) -> Result:
     task = snapshot.task
     world, greedy = task.world, snapshot.greedy
     verdict, error = reference.judge(greedy), reference.error(snapshot.values)
-    wrong = not_optimal(snapshot, reference, verdict)
     return Result(
         world=world,
         algorithm=task.setup.algorithm,
@@ -61,8 +50,8 @@ def result_of(snapshot: Snapshot, reference: Reference, seconds: float) -> Resul
         iterations=snapshot.iterations,
         regret=None if math.isnan(verdict.regret) else verdict.regret,
         error=None if math.isnan(error) else error,
-        not_optimal=None if wrong is None else positions(world, wrong),
+        not_optimal=positions(world, reference.not_optimal(snapshot, verdict)) if reference.aim else None,
         endless=positions(world, verdict.endless),
-        differs=positions(world, outside(reference.original, greedy)) if reference.original else [],
+        differs=positions(world, reference.differs(one_hot(world, greedy))),
         seconds=seconds,
     )

@@ -2,10 +2,10 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from os import PathLike
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from mcdesk.errors import InputError
 from mcdesk.i18n import tr
@@ -19,9 +19,10 @@ from mcdesk.runs.curves import CurveLog, Curves, Probe, is_scored, next_point
 from mcdesk.runs.edit import edit_of
 from mcdesk.runs.history import History
 from mcdesk.runs.replay import Replay
-from mcdesk.runs.snapshot import Snapshot, snapshot_of, values_of
+from mcdesk.runs.snapshot import Snapshot, snapshot_of
 from mcdesk.runs.task import Task
 from mcdesk.worlds.loading import WorldSource, load_world
+from mcdesk.worlds.table import Floats
 
 if TYPE_CHECKING:
     from mcdesk.runs.diagnosis import Finding
@@ -29,6 +30,18 @@ if TYPE_CHECKING:
     from mcdesk.runs.result import Result
 
 SLICE = 1_000_000  # steps between chances to stop: some 10 ms
+_MOST_BOOKMARK_BYTES = 500_000_000
+
+
+class Contents(NamedTuple):
+    """What a saved run holds. Taking it is quick, so writing it need not hold up training."""
+
+    history: History
+    log: CurveLog
+    points: int
+    tally: Floats
+    bookmarks: Mapping[int, Replay]
+    details: Mapping[str, object]
 
 
 class Run:
@@ -43,9 +56,7 @@ class Run:
         **settings: Value,
     ) -> None:
         task = (
-            world
-            if isinstance(world, Task)
-            else Task(load_world(world), make_setup(algorithm, as_printed, settings))
+            world if isinstance(world, Task) else Task(load_world(world), make_setup(algorithm, as_printed, settings))
         )
         self.task = task
         self.learner = Learner(task.table, task.setup.method, task.settings, task.policy)
@@ -89,13 +100,9 @@ class Run:
 
     def edit(self, world: WorldSource | None = None, **settings: Value) -> None:
         """Change the world or settings, keeping what was learned."""
-        task = Task(
-            self.task.world if world is None else load_world(world), self.task.setup.changed(**settings)
-        )
+        task = Task(self.task.world if world is None else load_world(world), self.task.setup.changed(**settings))
         if not task.can_follow(self.task):
-            raise InputError(
-                tr("a change of size, actions, seed, starting policy or initial values needs a new run")
-            )
+            raise InputError(tr("a change of size, actions, seed, starting policy or initial values needs a new run"))
         self.take_on(task)
 
     def result(self) -> "Result":
@@ -122,21 +129,24 @@ class Run:
 
     def bookmark(self, episode: int) -> None:
         """Keep this episode whole in the saved run, so that every later version can show it."""
-        self.bookmarks[episode] = self.replay(episode)
+        self.keep(self.replay(episode))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a .mcrun file."""
-        from mcdesk.runs.run_file import contents_of, write_run
+        from mcdesk.runs.run_file import write_run
 
-        write_run(contents_of(self), path)
+        write_run(self.contents(), path)
 
     # The parts that the window's worker drives the run with.
 
     def next_goal(self) -> Budget:
         """The goal not yet reached, or else one a whole budget further on."""
         if self.goal is None or not self.left(self.goal):
-            self.goal = self.after(self.budget or default_budget(self.task))
+            self.goal = self.after(self.whole_budget())
         return self.goal
+
+    def whole_budget(self) -> Budget:
+        return self.budget or default_budget(self.task)
 
     def after(self, budget: Budget) -> Budget:
         """The count at which this much more training is done."""
@@ -153,9 +163,7 @@ class Run:
             last_step = min(last_step, goal.amount)
         else:
             rounds = self.left(goal) * int(self.learner.plan.round_length) - count("in_round")
-            last_episode = min(
-                last_episode, self.episodes + (self.left(goal) if goal.unit == "episodes" else rounds)
-            )
+            last_episode = min(last_episode, self.episodes + (self.left(goal) if goal.unit == "episodes" else rounds))
 
         began = time.perf_counter()
         while self.episodes < last_episode and self.steps < last_step:
@@ -181,6 +189,25 @@ class Run:
         self.task = task
         return noticed
 
+    def keep(self, replay: Replay) -> None:
+        marked = {**self.bookmarks, replay.episode: replay}
+        if sum(each.steps.nbytes + 9 * each.pi.nbytes for each in marked.values()) > _MOST_BOOKMARK_BYTES:
+            raise InputError(
+                tr("bookmarks may take up {size} MB; remove one first", size=_MOST_BOOKMARK_BYTES // 10**6)
+            )
+        self.bookmarks = marked
+
+    def contents(self) -> Contents:
+        details = {
+            "seconds": self.seconds,
+            "spacing": self.checkpoints.spacing,
+            "budget": self.budget,
+            "goal": self.goal,
+        }
+        return Contents(
+            self.history(), self.log, len(self.log), self.learner.tally.copy(), dict(self.bookmarks), details
+        )
+
     def snapshot(self) -> Snapshot:
         return snapshot_of(self.learner, self.task)
 
@@ -202,8 +229,8 @@ class Run:
         row = self.log.add(self.episodes, self.steps, mean, math.sqrt(max(squares, 0) / returns))
         learner.tally[:] = 0
         if is_scored(learner.count("age"), self.task.table.states):
-            values = values_of(learner)
-            self.log.score_later(Probe(row, self.task, learner.epsilon, values, learner.memory.arrow.copy()))
+            now = self.snapshot()
+            self.log.score_later(Probe(row, self.task, now.epsilon, now.values, now.greedy))
 
 
 def train(

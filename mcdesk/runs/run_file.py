@@ -5,7 +5,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -24,48 +24,20 @@ from mcdesk.runs.budget import Budget
 from mcdesk.runs.checkpoints import Checkpoint, Checkpoints
 from mcdesk.runs.curves import COLUMNS, CurveLog
 from mcdesk.runs.edit import Edit, edit_of
-from mcdesk.runs.history import History
 from mcdesk.runs.reference import References
 from mcdesk.runs.replay import STEP, Replay
-from mcdesk.runs.run import Run
+from mcdesk.runs.run import Contents, Run
 from mcdesk.runs.snapshot import COUNTS, Snapshot
 from mcdesk.runs.task import Task
 from mcdesk.storage import write_atomically
 from mcdesk.worlds.policy import ANY
 from mcdesk.worlds.saving import world_text
-from mcdesk.worlds.table import Floats
 from mcdesk.worlds.world_file import read_world_file
 
 FORMAT = 1
 MAX_BYTES = 10**9  # unpacked
 _MAX_TEXT = 40_000_000  # of one entry that is parsed rather than copied
-_SNAPSHOT_ARRAYS = ("q", "visits", "arrows", "values")
-
-Arrays = Mapping[str, NDArray[Any]]
-
-
-@dataclass(frozen=True)
-class Contents:
-    """A run at one moment. Taking it is quick; writing it need not hold up training."""
-
-    history: History
-    log: CurveLog
-    points: int
-    tally: Floats
-    bookmarks: Mapping[int, Replay]
-    details: Mapping[str, Any]
-
-
-def contents_of(run: Run) -> Contents:
-    details = {
-        "seconds": run.seconds,
-        "spacing": run.checkpoints.spacing,
-        "budget": run.budget,
-        "goal": run.goal,
-    }
-    return Contents(
-        run.history(), run.log, len(run.log), run.learner.tally.copy(), dict(run.bookmarks), details
-    )
+_SNAPSHOT_ARRAYS = ("q", "visits", "arrows", "pi", "values")
 
 
 def write_run(contents: Contents, path: str | PathLike[str]) -> None:
@@ -92,18 +64,12 @@ def write_run(contents: Contents, path: str | PathLike[str]) -> None:
     texts |= {f"worlds/{numbers[key]}.toml": world_text(world) for key, world in worlds.items()}
     arrays = {"curves": contents.log.rows()[: contents.points], "tally": contents.tally}
     for name in history.checkpoints[0].memory:
-        arrays[f"checkpoints/{name}"] = np.stack(
-            [checkpoint.memory[name] for checkpoint in history.checkpoints]
-        )
+        arrays[f"checkpoints/{name}"] = np.stack([checkpoint.memory[name] for checkpoint in history.checkpoints])
     for number, replay in enumerate(contents.bookmarks.values()):
-        arrays |= {
-            f"bookmarks/{number}/{name}": getattr(replay, name) for name in ("steps", "pi", "followed")
-        }
+        arrays |= {f"bookmarks/{number}/{name}": getattr(replay, name) for name in ("steps", "pi", "followed")}
         for when in ("before", "after"):
             snapshot = getattr(replay, when)
-            arrays |= {
-                f"bookmarks/{number}/{when}_{name}": getattr(snapshot, name) for name in _SNAPSHOT_ARRAYS
-            }
+            arrays |= {f"bookmarks/{number}/{when}_{name}": getattr(snapshot, name) for name in _SNAPSHOT_ARRAYS}
 
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -144,9 +110,7 @@ def load_run(path: str | PathLike[str]) -> Run:
         except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
             raise InputError(tr("cannot be read: {reason}", reason=error.strerror)) from error
         except _DAMAGE as error:
-            raise InputError(
-                tr("this is not a saved run, or it is damaged ({reason})", reason=error)
-            ) from error
+            raise InputError(tr("this is not a saved run, or it is damaged ({reason})", reason=error)) from error
 
 
 _DAMAGE = (
@@ -161,11 +125,7 @@ class _Reader:
         self._header = json.loads(archive.read("run.json"))
         if (version := self._header["format"]) > FORMAT:
             raise InputError(
-                tr(
-                    "{version} is newer than this mcdesk reads ({ours}); update mcdesk",
-                    version=version,
-                    ours=FORMAT,
-                ),
+                tr("{version} is newer than this mcdesk reads ({ours}); update mcdesk", version=version, ours=FORMAT),
                 "format",
             )
         numbers = {entry["world"] for entry in (*self._header["edits"], self._header["present"])}
@@ -175,9 +135,7 @@ class _Reader:
         header = self._header
         run = Run(self._edit(header["present"]).task())
         run.edits = [self._edit(entry) for entry in header["edits"]]
-        _require(
-            run.edits[0].episode == 0 and all(run.task.can_follow(edit.task()) for edit in run.edits), "edits"
-        )
+        _require(run.edits[0].episode == 0 and all(run.task.can_follow(edit.task()) for edit in run.edits), "edits")
 
         memory = {name: self._array(f"checkpoints/{name}") for name in run.learner.memory._fields}
         *kept, present = (
@@ -186,15 +144,11 @@ class _Reader:
         )
         run.learner.restore(present.memory)
         _require(kept[0].episodes == 0 and all(1 <= c.edits <= len(run.edits) for c in kept), "checkpoints")
-        _require(
-            all(c.count("steps") <= run.steps for c in kept) and header["spacing"] >= 1000, "checkpoints"
-        )
+        _require(all(c.count("steps") <= run.steps for c in kept) and header["spacing"] >= 1000, "checkpoints")
         run.checkpoints = Checkpoints(kept, BUDGETS["steps"].check(header["spacing"]))
 
         curves = self._array("curves", np.float64)
-        _require(
-            curves.ndim == 2 and curves.shape[1] == len(COLUMNS) and (curves[:, :2] >= 1).all(), "curves"
-        )
+        _require(curves.ndim == 2 and curves.shape[1] == len(COLUMNS) and (curves[:, :2] >= 1).all(), "curves")
         run.log = CurveLog(curves)
         run.learner.tally[:] = self._array("tally", np.float64, (3,))
         _require(np.isfinite(run.learner.tally).all() and run.learner.tally[0] >= 0, "tally")
@@ -204,9 +158,7 @@ class _Reader:
             for name in ("budget", "goal")
         )
         tasks = {entry["edit"]: run.edits[entry["edit"]].task() for entry in header["bookmarks"]}
-        replays = [
-            self._bookmark(n, entry, tasks[entry["edit"]]) for n, entry in enumerate(header["bookmarks"])
-        ]
+        replays = [self._bookmark(n, entry, tasks[entry["edit"]]) for n, entry in enumerate(header["bookmarks"])]
         run.bookmarks = {replay.episode: replay for replay in replays}
         return run
 
@@ -241,6 +193,7 @@ class _Reader:
                 self._array(f"{folder}/{when}_q", np.float64, shape),
                 self._array(f"{folder}/{when}_visits", np.uint64, shape),
                 choices(f"{when}_arrows"),
+                self._array(f"{folder}/{when}_pi", np.float64, shape),
                 self._array(f"{folder}/{when}_values", np.float64, (states,)),
                 epsilon=float(entry[when]["epsilon"]),
                 temperature=float(entry[when]["temperature"]),

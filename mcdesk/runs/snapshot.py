@@ -22,6 +22,7 @@ class Snapshot:
     q: Floats  # [state, action]; when estimating V directly, that is in action 0
     visits: Ints  # [state, action]
     arrows: Ints  # [state] the policy's action, or ANY
+    pi: Floats  # [state, action] the arrows, with the exploring that goes with them
     values: Floats  # [state] Σ π·Q
     episodes: int
     steps: int
@@ -54,21 +55,15 @@ class Snapshot:
 
 def snapshot_of(learner: "Learner", task: Task) -> Snapshot:
     memory, shape = learner.memory, task.table.allowed.shape
-    counts = {name: learner.count(name) for name in COUNTS}
+    q, pi = memory.q.reshape(shape).copy(), learner.probabilities(memory.arrow)
     return Snapshot(
         task,
-        memory.q.reshape(shape).copy(),
+        q,
         memory.visits.reshape(shape).copy(),
         memory.arrow.copy(),
-        values_of(learner),
+        pi,
+        q[:, 0] * task.table.acting if learner.plan.of_states else average(pi, q),
         epsilon=learner.epsilon,
         temperature=learner.temperature,
-        **counts,
+        **{name: learner.count(name) for name in COUNTS},
     )
-
-
-def values_of(learner: "Learner") -> Floats:
-    q = learner.memory.q.reshape(learner.table.allowed.shape)
-    if learner.plan.of_states:
-        return np.asarray(q[:, 0] * learner.table.acting)
-    return average(learner.probabilities(learner.memory.arrow), q)

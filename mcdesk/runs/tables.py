@@ -24,9 +24,7 @@ def table_csv(world: GridWorld, snapshot: Snapshot | None, reference: Reference 
         columns["value"] = np.where(snapshot.visited, snapshot.values, np.nan)[states]
         if snapshot.has_q:
             columns["q"] = np.where(snapshot.visits > 0, snapshot.q, np.nan)[states, actions]
-        columns["visits"] = (
-            snapshot.visits[states, actions] if snapshot.has_q else snapshot.state_visits[states]
-        )
+        columns["visits"] = snapshot.visits[states, actions] if snapshot.has_q else snapshot.state_visits[states]
         columns["chosen"] = (snapshot.greedy[states] == actions).astype(int)
     if reference:
         columns["exact_value"] = reference.truth.values[states]

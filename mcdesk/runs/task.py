@@ -76,9 +76,7 @@ class Task:
     def learns_like(self, other: "Task") -> bool:
         """Whether the two differ only in what a learner under way cannot notice, such as the world's name."""
         predicts = self.setup.method.predicts
-        world = replace(
-            self.world, name=other.world.name, arrows=self.world.arrows if predicts else other.world.arrows
-        )
+        world = replace(self.world, name=other.world.name, arrows=self.world.arrows if predicts else other.world.arrows)
         settings = self.settings if predicts else replace(self.settings, policy=other.settings.policy)
         return world == other.world and settings == other.settings
 
@@ -102,7 +100,7 @@ def read_policy(text: str, world: GridWorld, table: Table, seed: int = 0) -> Int
     if name == "random":
         # Raw bits: numpy promises that these, unlike its distributions, never change.
         bits = np.random.PCG64(seed).random_raw(table.allowed.shape) >> np.uint64(1)
-        return np.where(table.allowed, bits.astype(np.int64), -1).argmax(axis=1).astype(np.uint8)
+        return np.asarray(np.where(table.allowed, bits.astype(np.int64), -1).argmax(axis=1), np.uint8)
     if name == "optimal":
         from mcdesk.exact.optimum import optimum
 
@@ -114,9 +112,6 @@ def read_policy(text: str, world: GridWorld, table: Table, seed: int = 0) -> Int
         missing = (arrows >= world.actions) & (arrows != ANY)
         if name != "drawn" and len(stays := np.argwhere(missing & world.acting)):
             raise InputError(
-                tr(
-                    "the arrow at {cell} is o, but this world does not offer stay",
-                    cell=position(tuple(stays[0])),
-                )
+                tr("the arrow at {cell} is o, but this world does not offer stay", cell=position(tuple(stays[0])))
             )
     return np.where(missing, ANY, arrows).astype(np.uint8).ravel()

@@ -29,9 +29,7 @@ class LegendNeededError(InputError):
         self.guesses = {letter: _guess(letter) for letter in letters}
         example = ",".join(f"{letter}={guess}" for letter, guess in list(self.guesses.items())[:8])
         if letters == ["#"]:
-            cause = tr(
-                "'#' may be a wall or a forbidden cell; say which with --legend '#=#' or --legend '#=X'"
-            )
+            cause = tr("'#' may be a wall or a forbidden cell; say which with --legend '#=#' or --legend '#=X'")
         else:
             cause = tr(
                 "the meaning of {letters} is unknown; give it with --legend, such as --legend '{example}'",
@@ -54,8 +52,7 @@ def read_bare_map(text: str, legend: Mapping[str, str]) -> GridWorld:
     for letter, meaning in legend.items():
         if not letter or meaning.upper() not in list(LETTERS):
             raise InputError(
-                tr("write it like '#=X,g=T', each meaning one of {letters}", letters=" ".join(LETTERS)),
-                "legend",
+                tr("write it like '#=X,g=T', each meaning one of {letters}", letters=" ".join(LETTERS)), "legend"
             )
     title, rows = _split(plain(text))
     check_rectangle(rows)
@@ -154,8 +151,7 @@ def _spreadsheet_rows(lines: list[str], separator: str) -> tuple[str, Rows]:
             del rows[: rows.index(filled[0])]
         elif title:
             raise InputError(
-                tr("this empty row may be floor or a gap under the title; delete it, or put a . in it"),
-                map_row(1),
+                tr("this empty row may be floor or a gap under the title; delete it, or put a . in it"), map_row(1)
             )
     return title, rows
 
@@ -179,17 +175,13 @@ def _is_heading(first: list[str], rest: Rows) -> bool:
 
 def _counts_columns(row: list[str]) -> bool:
     numbers = row if row[0] else row[1:]
-    return len(numbers) > 2 and any(
-        numbers == [str(start + i) for i in range(len(numbers))] for start in (0, 1)
-    )
+    return len(numbers) > 2 and any(numbers == [str(start + i) for i in range(len(numbers))] for start in (0, 1))
 
 
 def _number(token: str, rows: Rows) -> float:
     try:
         if _THOUSANDS_OR_DECIMALS.fullmatch(token):
-            raise InputError(
-                tr("the comma in {number} may mark thousands or decimals; write it without", number=token)
-            )
+            raise InputError(tr("the comma in {number} may mark thousands or decimals; write it without", number=token))
         return float(REWARD.check(float(token.replace(",", "."))))
     except InputError:
         with located(map_row(_row_of(token, rows))):

@@ -77,7 +77,7 @@ def _maze(kinds: Ints, below: Below) -> None:
 
 
 def _rooms(kinds: Ints, below: Below) -> None:
-    """Divide the longer side again and again. Walls are at odd positions and doors at even, so none is blocked."""
+    """Divide the longer side again and again. Walls are at odd positions, so never across a door."""
     if kinds.shape[0] < kinds.shape[1]:
         kinds = kinds.T
     length, width = kinds.shape
@@ -93,9 +93,7 @@ def _hazards(kinds: Ints, below: Below, density: float) -> None:
     from scipy.ndimage import label  # slow to load
 
     hazards = (Kind.WALL, Kind.WALL, Kind.FORBIDDEN, Kind.FORBIDDEN, Kind.HOLE)
-    kinds.flat = [
-        hazards[below(5)] if below(10**6) < density * 10**6 else Kind.FLOOR for _ in range(kinds.size)
-    ]
+    kinds.flat[:] = [hazards[below(5)] if below(10**6) < density * 10**6 else Kind.FLOOR for _ in range(kinds.size)]
     row, column = kinds.shape[0] - 1, kinds.shape[1] - 1
     while True:  # a staircase with nothing on it that stops the agent
         if kinds[row, column] in NEVER_STOOD_IN:

@@ -1,4 +1,4 @@
-"""A gridworld as the user draws it. Cells are (row, column) from 0 here, and from 1 wherever they are shown."""
+"""A gridworld as the user draws it. Cells are (row, column) from 0 here, and from 1 for users."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
@@ -17,6 +17,7 @@ from mcdesk.worlds.table import Bools, Floats, Ints
 
 MAX_SIDE = 500
 ARROWS = "^>v<o"
+ACTION_SIGNS = "↑→↓←○"
 ACTION_NAMES = (N_("up"), N_("right"), N_("down"), N_("left"), N_("stay"))
 STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1), (0, 0))
 STAY = 4

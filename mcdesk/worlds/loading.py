@@ -31,9 +31,7 @@ BUILT_IN = {
     "frozen-lake-8x8": N_("The larger FrozenLake, where the safe way is a long one."),
 }
 
-_WORLD_FILE_LINE = re.compile(
-    r"""^[ \t]*(\[rewards]|["']?(map|format|name|gamma)["']?[ \t]*=)""", re.MULTILINE
-)
+_WORLD_FILE_LINE = re.compile(r"""^[ \t]*(\[rewards]|["']?(map|format|name|gamma)["']?[ \t]*=)""", re.MULTILINE)
 _LAKE_LIST = re.compile(r"""\s*map\s*=\s*\[[\s'",SFHG]*[FG][\s'",SFHG]*]\s*""")
 
 
@@ -63,9 +61,7 @@ def source_text(source: str | PathLike[str]) -> str:
     if isinstance(source, str) and re.fullmatch(r"[\w:-]{1,60}", source) and not Path(source).exists():
         raise InputError(tr("no such file or built-in world; {hint}", hint=suggest(source, BUILT_IN)))
     too_large = tr(
-        "the file is over {size} MB; the limit is a map of {side}×{side}",
-        size=MAX_BYTES // 10**6,
-        side=MAX_SIDE,
+        "the file is over {size} MB; the limit is a map of {side}×{side}", size=MAX_BYTES // 10**6, side=MAX_SIDE
     )
     return read_text(Path(source), MAX_BYTES, too_large)
 

@@ -64,16 +64,12 @@ def read_kinds(rows: Sequence[str]) -> Ints:
 
 
 def read_arrows(text: str, world: GridWorld) -> Ints:
-    """[row, column] actions from rows of arrows. Any letter will do in a cell where the agent does not act."""
+    """[row, column] actions from rows of arrows. Any letter will do where the agent does not act."""
     rows = letter_rows(text.replace("/", "\n"))
     height, width = world.shape
     if [len(row) for row in rows] != [width] * height:
         raise InputError(
-            tr(
-                "this map needs {rows} rows of {columns} arrows (^ > v < o), joined by /",
-                rows=height,
-                columns=width,
-            )
+            tr("this map needs {rows} rows of {columns} arrows (^ > v < o), joined by /", rows=height, columns=width)
         )
     letters = np.array([list(row) for row in rows])
     arrows = np.full(world.shape, ANY, np.uint8)

@@ -19,7 +19,7 @@ def steps_along(sources: Ints, targets: Ints, goals: Bools) -> Floats:
 
 
 def steps_to_goal(table: Table, taken: Bools | None = None) -> Floats:
-    """The fewest steps from each state to a target, with luck on the agent's side, using only the pairs `taken`."""
+    """The fewest steps from each state to a target, with luck, using only the pairs `taken`."""
     possible = (table.probability > 0) & (table.allowed if taken is None else taken)[:, :, None]
     return steps_along(np.nonzero(possible)[0], table.next[possible], table.goal)
 

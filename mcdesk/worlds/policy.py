@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from mcdesk.worlds.table import Floats, Ints, Table
+from mcdesk.worlds.table import Bools, Floats, Ints, Table
 
+TIE = 1e-9  # values this close, relative to their size, are equal
 ANY = 255  # in place of an action: all allowed actions are equally likely
 
 
@@ -24,3 +25,16 @@ def average(pi: Floats, q: Floats) -> Floats:
     """V(s) = Σ π(a|s) Q(s, a). An action that is never taken adds nothing, even if its Q is not finite."""
     with np.errstate(invalid="ignore"):
         return np.asarray(np.einsum("sa,sa->s", pi, np.where(pi > 0, q, 0.0)))
+
+
+def tolerance(values: Floats, relative: float = TIE) -> Floats:
+    """Relative to each value, since far from a target all are tiny, down to the rounding error of the largest."""
+    size = np.abs(np.where(np.isfinite(values), values, 0.0))
+    return np.asarray(relative * (size + 1e-4 * size.max()))
+
+
+def best_actions(q: Floats, allowed: Bools, within: float = TIE) -> Bools:
+    """[state, action]: all that tie for the highest q."""
+    ranked = np.where(allowed & ~np.isnan(q), q, -np.inf).T.copy()
+    top = ranked.max(axis=0)
+    return np.asarray(allowed & (ranked >= top - tolerance(top, within)).T)

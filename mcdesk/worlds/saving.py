@@ -19,9 +19,7 @@ from mcdesk.worlds.world_file import FORMAT, read_world_file
 
 _MANY_CELLS = 2000  # beyond this tomlkit takes seconds, and the list is not hand-written
 # Strings are matched too, so that a wall in the map is not taken for a comment.
-_STRING_OR_COMMENT = re.compile(
-    r""""{3}(?:\\.|.)*?"{3,5}|'{3}.*?'{3,5}|"(?:\\.|[^"\n])*"|'[^'\n]*'|(#[^\n]*)""", re.S
-)
+_STRING_OR_COMMENT = re.compile(r""""{3}(?:\\.|.)*?"{3,5}|'{3}.*?'{3,5}|"(?:\\.|[^"\n])*"|'[^'\n]*'|(#[^\n]*)""", re.S)
 
 Entry = dict[str, Any]
 
@@ -75,11 +73,7 @@ def _literal(key: str, value: Any) -> str:
     if key == "cells":
         return "[\n" + "".join(f"  {_entry(entry)},\n" for entry in value) + "]"
     if isinstance(value, str):  # \U, since tomlkit may use escapes that are newer than Python's reader
-        return (
-            '"'
-            + "".join(c if c.isprintable() and c not in '"\\' else f"\\U{ord(c):08X}" for c in value)
-            + '"'
-        )
+        return '"' + "".join(c if c.isprintable() and c not in '"\\' else f"\\U{ord(c):08X}" for c in value) + '"'
     return repr(value).lower().removesuffix(".0")
 
 
@@ -89,9 +83,7 @@ def _entry(entry: Entry) -> str:
 
 def _fresh(keys: dict[str, Any]) -> str:
     def lines(table: dict[str, Any]) -> str:
-        return "".join(
-            f"{k} = {_literal(k, v)}\n" for k, v in table.items() if v not in ("", []) and k != "rewards"
-        )
+        return "".join(f"{k} = {_literal(k, v)}\n" for k, v in table.items() if v not in ("", []) and k != "rewards")
 
     return f"{lines(keys)}\n[rewards]\n{lines(keys['rewards'])}"
 
@@ -103,10 +95,7 @@ def _comments(text: str) -> Counter[str]:
 def _update(document: tomlkit.TOMLDocument, keys: dict[str, Any], old: dict[str, Any]) -> None:
     for key, value in keys.items():
         # Arrows have the map's size, and may have any letter where it has a wall.
-        follows_map = key == "arrows" and (keys["map"], keys["target_ends"]) != (
-            old["map"],
-            old["target_ends"],
-        )
+        follows_map = key == "arrows" and (keys["map"], keys["target_ends"]) != (old["map"], old["target_ends"])
         if value == old[key] and not follows_map:
             continue
         if key == "rewards":

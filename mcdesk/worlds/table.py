@@ -54,8 +54,6 @@ class Table:
 
     def starts(self, rule: str) -> tuple[Ints, Floats]:
         """The states (for "pairs", the pairs) that a start rule begins episodes with, and their chances."""
-        weights: NDArray[Any] = {"pairs": self.allowed.ravel(), "cells": self.acting, "start": self.start}[
-            rule
-        ]
+        weights: NDArray[Any] = {"pairs": self.allowed.ravel(), "cells": self.acting, "start": self.start}[rule]
         starts = np.flatnonzero(weights)
         return starts, weights[starts] / weights.sum()

@@ -11,16 +11,7 @@ import numpy as np
 from mcdesk.errors import InputError, located
 from mcdesk.i18n import N_, tr
 from mcdesk.options import Option, check_keys
-from mcdesk.worlds.grid import (
-    MAX_SIDE,
-    NEVER_STOOD_IN,
-    Cell,
-    GridWorld,
-    Jump,
-    Kind,
-    from_kinds,
-    position,
-)
+from mcdesk.worlds.grid import MAX_SIDE, NEVER_STOOD_IN, Cell, GridWorld, Jump, Kind, from_kinds, position
 from mcdesk.worlds.map_text import letter_rows, read_arrows, read_kinds
 from mcdesk.worlds.rules import REWARD_OPTIONS, RULE_OPTIONS
 
@@ -55,11 +46,7 @@ def world_from_keys(keys: Mapping[str, Any]) -> GridWorld:
     """The world that these keys of a world file describe."""
     if (version := _VERSION.check(keys.get("format", FORMAT))) > FORMAT:
         raise InputError(
-            tr(
-                "{version} is newer than this mcdesk reads ({ours}); update mcdesk",
-                version=version,
-                ours=FORMAT,
-            ),
+            tr("{version} is newer than this mcdesk reads ({ours}); update mcdesk", version=version, ours=FORMAT),
             "format",
         )
     check_keys(keys, KEYS)
@@ -96,9 +83,7 @@ def _lines(keys: Mapping[str, Any], key: str) -> str:
 def _with_wind(world: GridWorld, wind: Any) -> GridWorld:
     columns = world.shape[1]
     if not isinstance(wind, list) or len(wind) not in (0, columns):
-        raise InputError(
-            tr("must be a list of {columns} numbers, one for each column", columns=columns), "wind"
-        )
+        raise InputError(tr("must be a list of {columns} numbers, one for each column", columns=columns), "wind")
     return replace(world, wind=tuple(map(WIND.check, wind))) if wind else world
 
 
@@ -115,9 +100,7 @@ def _with_cells(world: GridWorld, entries: Any) -> GridWorld:
             if "reward" in entry:
                 own_rewards[cell] = REWARD.check(entry["reward"])
             if "jump" in entry or "jump_reward" in entry:
-                jumps[cell] = Jump(
-                    _cell(world, entry, "jump"), JUMP_REWARD.check(entry.get("jump_reward", 0))
-                )
+                jumps[cell] = Jump(_cell(world, entry, "jump"), JUMP_REWARD.check(entry.get("jump_reward", 0)))
                 check_jump(world, cell, jumps[cell].to)
     return replace(world, own_rewards=own_rewards, jumps=jumps)
 
@@ -132,9 +115,7 @@ def check_jump(world: GridWorld, cell: Cell, to: Cell) -> None:
 def _cell(world: GridWorld, entry: Mapping[str, Any], key: str) -> Cell:
     rows, columns = world.shape
     match entry.get(key):
-        case [row, column] if (
-            type(row) is type(column) is int and 1 <= row <= rows and 1 <= column <= columns
-        ):
+        case [row, column] if type(row) is type(column) is int and 1 <= row <= rows and 1 <= column <= columns:
             return row - 1, column - 1
         case None:
             raise InputError(tr("this key is missing"), key)

@@ -1,0 +1,38 @@
+"""Starting Qt and the main window."""
+
+import signal
+import sys
+from importlib.resources import files
+from types import TracebackType
+
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from mcdesk.ui.housekeeping import Housekeeping
+from mcdesk.ui.main_window import MainWindow
+from mcdesk.ui.opening import Opening
+
+
+def start(opening: Opening) -> tuple[QApplication, MainWindow]:
+    app = QApplication(sys.argv[:1])
+    app.setApplicationName("mcdesk")
+    app.setStyle("Fusion")
+    app.setWindowIcon(QIcon(str(files("mcdesk.resources") / "icons" / "mcdesk.svg")))
+    window = MainWindow(opening)
+    housekeeping = Housekeeping(app)
+    window.session.trainer.updated.connect(housekeeping.settle)
+    window.closed.connect(app.quit)
+
+    def unexpected(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
+        sys.__excepthook__(kind, error, traceback)
+        window.report(error)
+
+    sys.excepthook = unexpected
+    window.show()
+    return app, window
+
+
+def run_window(opening: Opening) -> int:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # unsaved work is offered back at the next start
+    app, _window = start(opening)
+    return app.exec()

@@ -1,0 +1,188 @@
+"""Drawing the cells. Detail follows zoom: numbers, then arrows, then colour alone."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QImage, QPainter
+
+from mcdesk.ui import theme as colours
+from mcdesk.ui.canvas.glyphs import STAY_RADIUS, Style, draw_cell, wedge
+from mcdesk.ui.canvas.picture import Mark, Picture
+from mcdesk.ui.canvas.viewport import Frame
+from mcdesk.ui.theme import Theme
+from mcdesk.worlds.grid import STAY, STEPS, Kind
+from mcdesk.worlds.table import Bools, Ints
+
+Pixels = NDArray[np.uint32]
+
+SHAPES_FROM, WEDGES_FROM, NUMBERS_FROM, WEDGE_NUMBERS_FROM = 7, 12, 32, 66  # cell sizes
+_MOST_NUMBERS = 900  # more would be slow to draw, and nobody reads them
+
+
+class Cells:
+    """Keeps each look of a cell as a small image, so that a whole grid is drawn with two images."""
+
+    def __init__(self) -> None:
+        self._sprites: dict[int, Pixels] = {}
+        self._made_for: tuple[Style, int] | None = None
+
+    def draw(
+        self, painter: QPainter, picture: Picture, frame: Frame, theme: Theme, outlined: Bools | None, vector: bool
+    ) -> None:
+        view = frame.visible
+        kinds = picture.world.kinds[view]
+        shaped = frame.size >= SHAPES_FROM
+        numbers = _numbers(picture, view, wedges=frame.size >= WEDGES_FROM)
+        fills = _fills(picture, kinds, numbers, theme, shaped)
+        whole = frame.rect((view[0].start, view[1].start)).united(frame.rect((view[0].stop - 1, view[1].stop - 1)))
+        if not shaped:
+            if outlined is not None:
+                fills[outlined[view]] = QColor(theme.bad).rgba()
+            painter.drawImage(whole, _image(fills[..., 0]))
+            return
+
+        wedges = numbers.shape[2] if numbers.shape[2] > 1 else 0
+        numbered = frame.size >= (WEDGE_NUMBERS_FROM if wedges else NUMBERS_FROM) and numbers.size <= _MOST_NUMBERS
+        style = Style(theme, 1 / frame.size, numbered and picture.numbers is not None, wedges)
+        dark = _is_dark(fills)
+        codes = _marks(picture, view, numbers, dark, outlined) << 8 | kinds
+        if vector:
+            _draw_as_shapes(painter, frame, fills, codes, style)
+        else:
+            side = round(frame.size * frame.ratio)
+            painter.drawImage(whole, _image(_tiled(fills[:, :, _wedge_map(side, wedges)]) if wedges else fills[..., 0]))
+            distinct, index = np.unique(codes, return_inverse=True)
+            atlas = np.stack([self._sprite(code, style, side) for code in distinct.tolist()])
+            painter.drawImage(whole, _image(_tiled(atlas[index.reshape(codes.shape)])))
+        if numbered:
+            _write(painter, picture, frame, numbers, dark)
+
+    def _sprite(self, code: int, style: Style, side: int) -> Pixels:
+        if self._made_for != (style, side):
+            self._made_for, self._sprites = (style, side), {}
+        if code not in self._sprites:
+            self._sprites[code] = pixels = np.zeros((side, side), np.uint32)
+            image = QImage(pixels.data, side, side, QImage.Format.Format_ARGB32_Premultiplied)
+            with QPainter(image) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.scale(side, side)
+                draw_cell(painter, Kind(code & 255), Mark(code >> 8), style)
+        return self._sprites[code]
+
+
+def _numbers(picture: Picture, view: tuple[slice, slice], wedges: bool) -> NDArray[np.float64]:
+    """[row, column, part] for the visible cells: one part, or one per wedge."""
+    acting = picture.world.acting[view][..., None]
+    if picture.numbers is None:
+        return np.full(acting.shape, np.nan)
+    numbers = np.where(acting, np.atleast_3d(picture.numbers[view]), np.nan)
+    return numbers if wedges else np.fmax.reduce(numbers, axis=2, keepdims=True)
+
+
+def _fills(picture: Picture, kinds: Ints, numbers: NDArray[np.float64], theme: Theme, shaped: bool) -> Pixels:
+    blank = QColor(theme.blank).rgba()
+    fills = picture.scale.argb(numbers, theme) if picture.scale else np.full(numbers.shape, blank, np.uint32)
+    solid = {Kind.WALL: theme.wall, Kind.CLIFF: colours.CLIFF}
+    if not shaped:
+        solid |= {
+            Kind.FORBIDDEN: colours.FORBIDDEN,
+            Kind.TARGET: colours.TARGET,
+            Kind.START: colours.START,
+            Kind.HOLE: colours.HOLE,
+        }
+    for kind, colour in solid.items():
+        fills[kinds == kind] = QColor(colour).rgba()
+    return fills
+
+
+def _is_dark(argb: Pixels) -> Bools:
+    return np.asarray(0.299 * (argb >> 16 & 255) + 0.587 * (argb >> 8 & 255) + 0.114 * (argb & 255) < 135)
+
+
+def _marks(
+    picture: Picture, view: tuple[slice, slice], numbers: NDArray[np.float64], dark: Bools, outlined: Bools | None
+) -> Ints:
+    world = picture.world
+    marks = np.zeros(dark.shape[:2], np.int64)
+    if picture.marks:
+        marks |= picture.marks().reshape(world.shape)[view] * world.acting[view]
+    wind = np.array(world.wind)[view[1]] * world.acting[view]
+    for mark, cells in (
+        (Mark.BLANK, np.isnan(numbers).all(axis=2)),
+        (Mark.ON_DARK, dark[..., 0]),
+        (Mark.OWN_REWARD, ~np.isnan(world.own_rewards[view])),
+        (Mark.WIND_UP, wind > 0),
+        (Mark.WIND_DOWN, wind < 0),
+        (Mark.OUTLINED, False if outlined is None else outlined[view]),
+    ):
+        marks |= cells * int(mark)
+    return marks
+
+
+@lru_cache(maxsize=4)
+def _wedge_map(side: int, wedges: int) -> Ints:
+    """[y, x] the action that each pixel of a cell belongs to."""
+    y, x = (np.indices((side, side)) + 0.5) / side - 0.5
+    actions = np.argmax([y * down + x * right for down, right in STEPS[:STAY]], axis=0)
+    return np.where((wedges > STAY) & (np.maximum(abs(x), abs(y)) < STAY_RADIUS), STAY, actions)
+
+
+def _tiled(tiles: Pixels) -> Pixels:
+    rows, columns, side, _ = tiles.shape
+    return tiles.transpose(0, 2, 1, 3).reshape(rows * side, columns * side)
+
+
+def _image(pixels: Pixels) -> QImage:
+    height, width = pixels.shape
+    return QImage(np.ascontiguousarray(pixels).data, width, height, QImage.Format.Format_ARGB32_Premultiplied)
+
+
+def _each_cell(frame: Frame, wanted: Bools) -> Iterator[tuple[tuple[int, int], QRectF]]:
+    rows, columns = frame.visible
+    for row, column in np.argwhere(wanted).tolist():
+        yield (row, column), frame.rect((rows.start + row, columns.start + column))
+
+
+def _draw_as_shapes(painter: QPainter, frame: Frame, fills: Pixels, codes: Ints, style: Style) -> None:
+    """For SVG, which should hold no images of cells."""
+    for cell, rect in _each_cell(frame, np.ones(codes.shape, bool)):
+        painter.save()
+        painter.translate(rect.topLeft())
+        painter.scale(frame.size, frame.size)
+        painter.fillRect(QRectF(0, 0, 1, 1), QColor(int(fills[cell][0])))
+        painter.setPen(Qt.PenStyle.NoPen)
+        for action in range(1, style.wedges):
+            painter.setBrush(QColor(int(fills[cell][action])))
+            painter.drawPolygon(wedge(action))
+        draw_cell(painter, Kind(codes[cell] & 255), Mark(int(codes[cell]) >> 8), style)
+        painter.restore()
+
+
+def _write(painter: QPainter, picture: Picture, frame: Frame, numbers: NDArray[np.float64], dark: Bools) -> None:
+    size, wedges = frame.size, numbers.shape[2] > 1
+    inks = QColor(colours.DARK_INK), QColor(colours.LIGHT_INK)
+    places = (
+        [QPointF(right * 0.31, down * 0.32) * size for down, right in STEPS] if wedges else [QPointF(0, 0.29 * size)]
+    )
+    font = QFont(painter.font())
+    font.setPixelSize(round(size * 0.125 if wedges else max(10, size * 0.19)))
+    painter.setFont(font)
+    for cell, rect in _each_cell(frame, ~np.isnan(np.fmax.reduce(numbers, axis=2))):
+        for number, place, on_dark in zip(numbers[cell].tolist(), places, dark[cell].tolist(), strict=False):
+            if number == number:
+                painter.setPen(inks[on_dark])
+                painter.drawText(rect.translated(place), Qt.AlignmentFlag.AlignCenter, picture.written(number))
+
+    own_rewards = picture.world.own_rewards[frame.visible]
+    font.setPixelSize(round(max(9, size * 0.15)))
+    font.setBold(True)
+    painter.setFont(font)
+    for cell, rect in _each_cell(frame, ~np.isnan(own_rewards)):
+        text = f"{own_rewards[cell]:+.3g}"
+        tag = painter.boundingRect(rect.adjusted(0, 2, -5, 0), Qt.AlignmentFlag.AlignRight, text).adjusted(-2, 0, 2, 0)
+        painter.fillRect(tag, QColor("#ffe27a"))
+        painter.setPen(inks[0])
+        painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)

@@ -1,0 +1,139 @@
+"""From a learner's tables and the exact answer to the two pictures that stand side by side."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from mcdesk.i18n import N_, tr
+from mcdesk.runs.layout import one_hot, possible_actions
+from mcdesk.runs.snapshot import Snapshot
+from mcdesk.ui.canvas.picture import Mark, Picture, Scale, scale_over
+from mcdesk.wording import number_format, short_count
+from mcdesk.worlds.grid import GridWorld
+from mcdesk.worlds.policy import best_actions
+from mcdesk.worlds.table import Bools, Floats, Ints
+
+if TYPE_CHECKING:
+    from mcdesk.runs.reference import Reference, Verdict
+
+
+class Layer(NamedTuple):
+    label: str
+    tip: str
+
+
+LAYERS = {
+    "values": Layer(N_("Values"), N_("Show each cell's value and the policy's arrows.")),
+    "q": Layer(N_("Q"), N_("Show each action's value as a wedge; the middle is “stay”.")),
+    "visits": Layer(N_("Visits"), N_("Show how many returns each cell's estimates rest on.")),
+    "error": Layer(N_("Error"), N_("Show the estimate minus the exact value.")),
+}
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """What is known about a world. Just after an edit, the snapshot and the reference may be a moment behind."""
+
+    world: GridWorld
+    snapshot: Snapshot | None = None
+    reference: "Reference | None" = None
+    verdict: "Verdict | None" = None
+    current: bool = True  # the reference is that of this very world
+
+
+def pictures(layer: str, known: Knowledge) -> tuple[Picture, Picture]:
+    """The learned picture and the exact one, on one colour scale if they show the same quantity."""
+    world, snapshot, reference = known.world, known.snapshot, known.reference
+    wedges = layer == "q"
+    exact = Picture(world, tr("Exact"))
+    if reference:
+        truth = reference.truth.q if wedges else reference.truth.values
+        title = tr("Exact: {what}", what=reference.title) if known.current else tr("Exact: solving…")
+        exact = grid_picture(world, title, truth, None, lambda: _exact_marks(reference))
+    if snapshot is None or not snapshot.episodes:
+        return Picture(
+            world, tr("Learned: nothing yet"), None, exact.scale, exact.written, lambda: drawn_marks(world)
+        ), exact
+
+    def marks() -> Ints:
+        return learned_marks(snapshot) | _judged_marks(known)
+
+    if layer == "visits":
+        visits = np.where(snapshot.visited, snapshot.state_visits, np.nan)
+        scale = Scale(1, max(10, int(snapshot.state_visits.max())), "visits", logarithmic=True)
+        learned = replace(grid_picture(world, tr("Visits that counted"), visits, scale, marks), written=short_count)
+    elif layer == "error":
+        error = estimates(snapshot, False) - (reference.truth.values if reference else np.nan)
+        # Never finer than a thousandth of the values, or rounding error would look alarming.
+        finest = (exact.scale.high - exact.scale.low) / 1000 if exact.scale else 1
+        reach = max(finest, float(np.abs(error[np.isfinite(error)]).max(initial=0)))
+        learned = grid_picture(world, tr("Learned minus exact"), error, Scale(-reach, reach, "errors"), marks)
+    elif wedges and not snapshot.has_q:
+        learned = Picture(world, tr("Learned: V only, so there is no Q"), None, exact.scale, exact.written)
+    else:
+        numbers = estimates(snapshot, wedges)
+        learned = grid_picture(
+            world, tr("Learned: Q") if wedges else value_title(snapshot), numbers, exact.scale, marks
+        )
+    return learned, exact
+
+
+def estimates(snapshot: Snapshot, wedges: bool) -> Floats:
+    """Q or V, with NaN for what has not been visited: that is unknown, not zero."""
+    if wedges:
+        return np.where(snapshot.visits > 0, snapshot.q, np.nan)
+    return np.where(snapshot.visited, snapshot.values, np.nan)
+
+
+def value_title(snapshot: Snapshot) -> str:
+    if not snapshot.has_q:
+        return tr("Learned: V")
+    greedy = not (snapshot.epsilon or snapshot.temperature or snapshot.task.setup.method.predicts)
+    return tr("Learned: V = Q of the arrow") if greedy else tr("Learned: V = Σ π·Q")
+
+
+def grid_picture(
+    world: GridWorld, title: str, numbers: Floats, scale: Scale | None, marks: Callable[[], Ints]
+) -> Picture:
+    grid = numbers.reshape(*world.shape, *numbers.shape[1:])
+    scale = scale or scale_over(grid[world.acting])
+    return Picture(world, title, grid, scale, number_format(np.array(scale[:2])), cache(marks))
+
+
+def arrow_marks(chosen: Bools) -> Ints:
+    """[state] from [state, action]."""
+    return np.asarray(chosen @ (1 << np.arange(chosen.shape[1])))
+
+
+def drawn_marks(world: GridWorld) -> Ints:
+    return arrow_marks(one_hot(world, world.arrows.ravel())) | int(Mark.DRAWN)
+
+
+def learned_marks(snapshot: Snapshot) -> Ints:
+    """The policy's arrow and all that tie with it; none where the learner has not been."""
+    task = snapshot.task
+    if task.setup.method.predicts:
+        return arrow_marks(possible_actions(task.world, snapshot.arrows))
+    chosen = one_hot(task.world, snapshot.arrows)
+    ties = best_actions(snapshot.q, task.table.allowed, within=1e-4)  # closer than the numbers can show
+    chosen |= ties & (snapshot.visits > 0) & np.any(ties & chosen, axis=1, keepdims=True)
+    return arrow_marks(chosen) * snapshot.visited
+
+
+def _judged_marks(known: Knowledge) -> Ints | int:
+    snapshot, reference = known.snapshot, known.reference
+    if not (snapshot and reference and known.current):
+        return 0
+    wrong = reference.not_optimal(snapshot, known.verdict) & snapshot.visited
+    endless = known.verdict.endless & snapshot.visited if known.verdict else False
+    differs = reference.differs(one_hot(known.world, snapshot.greedy)) & snapshot.visited
+    return np.asarray(wrong * int(Mark.WRONG) | endless * int(Mark.ENDLESS) | differs * int(Mark.DIFFERS))
+
+
+def _exact_marks(reference: "Reference") -> Ints:
+    arrows = reference.arrows
+    flags = reference.truth.endless * int(Mark.ENDLESS) | reference.differs(arrows) * int(Mark.DIFFERS)
+    return np.asarray(arrow_marks(arrows) | flags)

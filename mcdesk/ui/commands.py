@@ -1,0 +1,311 @@
+"""The menus, the toolbar and their keys."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QMenu, QSlider, QToolBar
+
+from mcdesk.i18n import tr
+from mcdesk.runs.pace import PACES, SPEEDING_UP
+from mcdesk.ui.canvas.canvas import Canvas
+from mcdesk.ui.editor.generate import GenerateDialog
+from mcdesk.ui.files.gallery import Gallery
+from mcdesk.ui.help import show_about, show_keys
+from mcdesk.ui.widgets import Keys, Label, action, button, show_dialog
+from mcdesk.worlds.saving import world_text
+
+if TYPE_CHECKING:
+    from mcdesk.ui.main_window import MainWindow
+
+Key = QKeySequence.StandardKey
+
+
+class Commands(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
+        self._file_menu()
+        self._edit_menu()
+        self._run_menu()
+        self._view_menu()
+        self._menu(
+            tr("&Help"),
+            self._make(tr("&Mouse and keys"), "", partial(show_keys, window), "F1"),
+            self._make(tr("&About mcdesk"), "", partial(show_about, window)),
+        )
+        window.addAction(self._make("", "", self._escape, "Esc"))
+        self._make_toolbar()
+        session = window.session
+        for signal in (
+            session.running_changed,
+            session.task_changed,
+            session.curves_changed,
+            window.document.edited,
+            window.files.opened,
+            window.replay.episode_changed,
+        ):
+            signal.connect(self.refresh)
+
+    def _make(
+        self,
+        text: str,
+        tip: str,
+        slot: Callable[[], object],
+        keys: Keys | Sequence[Keys] = (),
+        icon: str = "",
+        checkable: bool = False,
+    ) -> QAction:
+        return action(self, text, tip, slot, keys, (self._window.look, icon) if icon else None, checkable)
+
+    def _menu(self, title: str, *entries: QAction | QMenu | None, top: bool = True) -> QMenu:
+        menu = QMenu(title, self._window)
+        for entry in entries:
+            if entry is None:
+                menu.addSeparator()
+            elif isinstance(entry, QMenu):
+                menu.addMenu(entry)
+            else:
+                menu.addAction(entry)
+                self._window.addAction(entry)  # its keys work while the menus are hidden too
+        if top:
+            self._window.menuBar().addMenu(menu)
+        return menu
+
+    def _file_menu(self) -> None:
+        window, files, exports = self._window, self._window.files, self._window.exports
+        self.examples = self._make(
+            tr("&Examples…"), tr("Choose one of the books' worlds."), self._show_gallery, "Ctrl+E", "view-grid-outline"
+        )
+        self.open = self._make(
+            tr("&Open…"), tr("Open a world, a map or a saved run."), files.ask_to_open, Key.Open, "folder-open-outline"
+        )
+        self.save = self._make(
+            tr("&Save"), tr("Save the world, or the run that was opened."), files.save, Key.Save, "content-save-outline"
+        )
+        self.recent = self._menu(tr("Open &recent"), top=False)
+        self.recent.aboutToShow.connect(self._list_recent)
+        self.exports = {
+            "grid": self._make(
+                tr("&Grid as a picture…"), "", lambda: exports.grids([canvas.picture for canvas in self._canvases()])
+            ),
+            "plots": self._make(tr("&Plots as a picture…"), "", lambda: exports.plots(window.plots)),
+            "table": self._make(tr("&Tables as CSV…"), "", exports.table),
+            "curves": self._make(tr("&Curves as CSV…"), "", exports.curves),
+            "episode": self._make(tr("&Episode as CSV…"), "", lambda: exports.episode(window.replay.picker.replay)),
+        }
+        self._menu(
+            tr("&File"),
+            self._make(tr("&New"), "", files.new, Key.New),
+            self.examples,
+            self.open,
+            self.recent,
+            None,
+            self.save,
+            self._make(tr("Save &as…"), "", files.save_as, "Ctrl+Shift+S"),
+            self._make(tr("Save r&un…"), "", files.save_run_as, "Ctrl+U"),
+            self._menu(tr("E&xport"), *self.exports.values(), top=False),
+            None,
+            self._make(tr("&Quit"), "", window.close, "Ctrl+Q"),
+        )
+
+    def _edit_menu(self) -> None:
+        window, document, toolbox = self._window, self._window.document, self._window.lab.toolbox
+        clipboard = QGuiApplication.clipboard()
+        self.undo = self._make(
+            tr("&Undo"), tr("Take back the last change to the world."), document.undo, Key.Undo, "undo-variant"
+        )
+        self.redo = self._make(
+            tr("&Redo"), tr("Make the change again."), document.redo, ["Ctrl+Shift+Z", "Ctrl+Y"], "redo-variant"
+        )
+        self._editing = [
+            self._make(tr("&Paste a map"), "", lambda: window.files.take(clipboard.mimeData()), Key.Paste),
+            self._make(tr("&Generate a map…"), "", self._generate, "Ctrl+G"),
+            self._make(tr("&Size, rules and rewards"), "", self._show_world_panel, "Ctrl+R"),
+        ]
+        copy = self._make(
+            tr("&Copy the world as text"), "", lambda: clipboard.setText(world_text(document.world)), Key.Copy
+        )
+        self._menu(tr("&Edit"), self.undo, self.redo, None, copy, self._editing[0])
+        self._menu(
+            tr("&World"),
+            *self._editing[1:],
+            None,
+            self._menu(tr("&Tool"), *toolbox.tools.actions(), top=False),
+            self._menu(tr("S&hape"), *toolbox.shapes.actions(), top=False),
+        )
+
+    def _run_menu(self) -> None:
+        session = self._window.session
+        self.train = self._make(tr("&Train"), tr("Train, or pause."), session.toggle, "F5")
+        self.train.setProperty("primary", True)
+        self._window.look.set_icon(self.train, "play")
+        self.train.setIconVisibleInMenu(False)
+        self.step = self._make(
+            tr("&Step"),
+            tr("Learn from one episode, or for MC Basic do one iteration."),
+            session.step,
+            "F6",
+            "skip-next",
+        )
+        self.reset = self._make(tr("&Reset"), tr("Forget what was learned."), session.reset, "F7", "restore")
+        self.previous = self._make(tr("&Bring back the previous run"), "", self._bring_back, "Shift+F7")
+        self.replay = self._make(
+            tr("Re&play"),
+            tr("Go through an episode, update by update."),
+            self._toggle_replay,
+            "F8",
+            "history",
+            checkable=True,
+        )
+        self._menu(
+            tr("&Run"),
+            self.train,
+            self.step,
+            self.reset,
+            self.previous,
+            None,
+            self._make(tr("&Faster"), "", lambda: self.pace.setValue(self.pace.value() + 1), "Ctrl+]"),
+            self._make(tr("S&lower"), "", lambda: self.pace.setValue(self.pace.value() - 1), "Ctrl+["),
+            None,
+            self.replay,
+        )
+
+    def _view_menu(self) -> None:
+        window = self._window
+        self.themes = QActionGroup(self)
+        for name, text in (("system", tr("Like the &system")), ("light", tr("&Light")), ("dark", tr("&Dark"))):
+            choice = self.themes.addAction(self._make(text, "", partial(window.look.choose, name), checkable=True))
+            choice.setChecked(name == window.look.choice)
+        self.present = self._make(
+            tr("&Present"),
+            tr("Fill the screen with the grid, for a projector."),
+            lambda: window.present(not window.presenting),
+            "F11",
+            "presentation",
+            checkable=True,
+        )
+        self._menu(
+            tr("&View"),
+            *window.board.layers.actions(),
+            window.board.beside,
+            window.plots.logarithmic,
+            None,
+            self._make(tr("Zoom &in"), "", lambda: self._canvases()[0].zoom(1.5), ["Ctrl++", "Ctrl+=", "+", "="]),
+            self._make(tr("Zoom &out"), "", lambda: self._canvases()[0].zoom(1 / 1.5), ["Ctrl+-", "-"]),
+            self._make(tr("&Fit"), "", lambda: self._canvases()[0].viewport.fit(), ["Ctrl+0", "0"]),
+            None,
+            self._menu(tr("&Theme"), *self.themes.actions(), top=False),
+            self.present,
+        )
+
+    def _make_toolbar(self) -> None:
+        self.toolbar = bar = QToolBar(tr("Toolbar"), movable=False, iconSize=QSize(20, 20))
+        bar.toggleViewAction().setVisible(False)
+        self.pace = QSlider(Qt.Orientation.Horizontal)
+        self.pace.setMaximum(len(PACES) - 1)
+        self.pace.setPageStep(1)
+        self.pace.setMaximumWidth(120)
+        self.pace.setToolTip(tr("How fast to train. The pace never changes what is learned."))
+        self.pace.setAccessibleName(tr("Pace"))
+        self._pace_name, pace_title = Label(tone="faint"), Label(tr("Pace"))
+        self._pace_name.setMinimumWidth(max(bar.fontMetrics().horizontalAdvance(tr(pace.label)) for pace in PACES) + 16)
+        for label in (pace_title, self._pace_name):
+            label.setContentsMargins(6, 0, 6, 0)
+        self.pace.valueChanged.connect(self._set_pace)
+        self.pace.setValue(PACES.index(SPEEDING_UP))
+        self.train_button = button(self.train)
+        self.train_button.setObjectName("primary")
+        self.train_button.setMinimumWidth(6 * bar.fontMetrics().height())
+        for group in (
+            (
+                button(self.examples),
+                button(self.open),
+                button(self.save),
+                button(self.undo, False),
+                button(self.redo, False),
+            ),
+            (self.train_button, button(self.step), button(self.reset), pace_title, self.pace, self._pace_name),
+            (button(self.replay), button(self.present)),
+        ):
+            if bar.actions():
+                bar.addSeparator()
+            for widget in group:
+                bar.addWidget(widget)
+        self._window.addToolBar(bar)
+
+    def refresh(self) -> None:
+        window, session = self._window, self._window.session
+        editing = not window.replaying
+        icon = "pause" if session.running else "play"
+        if self.train.property("icon_name") != icon:
+            self.train.setText(tr("&Pause") if session.running else tr("&Train"))
+            window.look.set_icon(self.train, icon)
+        self.train.setEnabled(session.running or not session.problem)
+        self.step.setEnabled(not session.problem)
+        self.previous.setEnabled(bool(session.update and session.update.has_previous))
+        self.replay.setEnabled(bool(session.episodes) or window.replaying)
+        self.replay.setChecked(window.replaying)
+        self.present.setChecked(window.presenting)
+        self.undo.setEnabled(editing and window.document.can_undo)
+        self.redo.setEnabled(editing and window.document.can_redo)
+        self.exports["episode"].setEnabled(window.replay.moment is not None)
+        for each in self._editing:
+            each.setEnabled(editing)
+
+    def _canvases(self) -> list[Canvas]:
+        return [canvas for canvas in (*self._window.board.canvases, self._window.replay.canvas) if canvas.isVisible()]
+
+    def _set_pace(self, index: int) -> None:
+        self._window.session.trainer.set_pace(PACES[index])
+        self._pace_name.setText(tr(PACES[index].label))
+
+    def _toggle_replay(self) -> None:
+        if self._window.replaying:
+            self._window.leave_replay()
+        else:
+            self._window.replay_episode()
+
+    def _escape(self) -> None:
+        """Leave the innermost thing."""
+        window, lab = self._window, self._window.lab
+        if window.replaying:
+            window.leave_replay()
+        elif lab.trips.walk:
+            lab.trips.end()
+        elif window.presenting:
+            window.present(False)
+        else:
+            lab.editor.cancel()
+            window.board.learned.setFocus()
+
+    def _bring_back(self) -> None:
+        window = self._window
+        window.errands.run(window.session.trainer.call(lambda run: run, previous=True).result, window.lab.bring_back)
+
+    def _list_recent(self) -> None:
+        self.recent.clear()
+        for path in self._window.files.recent():
+            self.recent.addAction(
+                action(self.recent, path.replace("&", "&&"), "", partial(self._window.files.open, path))
+            )
+        if self.recent.isEmpty():
+            self.recent.addAction(tr("No files yet")).setEnabled(False)
+
+    def _show_gallery(self) -> None:
+        gallery = Gallery(self._window, self._window.look.theme)
+        gallery.accepted.connect(lambda: self._window.files.open(gallery.name))
+        show_dialog(gallery)
+
+    def _generate(self) -> None:
+        document = self._window.document
+        dialog = GenerateDialog(self._window, document.world, self._window.look)
+        dialog.accepted.connect(lambda: document.apply(dialog.world))
+        show_dialog(dialog)
+
+    def _show_world_panel(self) -> None:
+        lab = self._window.lab
+        lab.tabs.setCurrentIndex(1)
+        lab.world.form.fields["rows"].setFocus(Qt.FocusReason.TabFocusReason)

@@ -1,0 +1,53 @@
+"""The world being drawn, with its undo history."""
+
+from PySide6.QtCore import QObject, Signal
+
+from mcdesk.worlds.grid import GridWorld
+
+_MOST_UNDOS = 1000
+_MOST_CELLS = 20_000_000  # in all the worlds kept for undo
+
+
+class Document(QObject):
+    edited = Signal()
+
+    def __init__(self, parent: QObject, world: GridWorld) -> None:
+        super().__init__(parent)
+        self.start_from(world)
+
+    def start_from(self, world: GridWorld, unsaved: bool = False) -> None:
+        """Worlds are immutable, so a step of undo is just the world before it."""
+        self.world = world
+        self.saved: GridWorld | None = None if unsaved else world
+        self._past: list[GridWorld] = []
+        self._future: list[GridWorld] = []
+
+    @property
+    def modified(self) -> bool:
+        return self.world != self.saved
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._past)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._future)
+
+    def apply(self, world: GridWorld) -> None:
+        if world != self.world:
+            self._future = [world]
+            self.redo()
+            del self._past[: -min(_MOST_UNDOS, max(200, _MOST_CELLS // world.kinds.size))]
+
+    def undo(self) -> None:
+        self._move(self._past, self._future)
+
+    def redo(self) -> None:
+        self._move(self._future, self._past)
+
+    def _move(self, source: list[GridWorld], keep: list[GridWorld]) -> None:
+        if source:
+            keep.append(self.world)
+            self.world = source.pop()
+            self.edited.emit()

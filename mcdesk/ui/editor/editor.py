@@ -1,0 +1,111 @@
+"""Turns the mouse and the keys on the canvases into gestures, and gestures into edits."""
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+
+from mcdesk.ui.canvas.board import Board
+from mcdesk.ui.editor.document import Document
+from mcdesk.ui.editor.toolbox import Toolbox
+from mcdesk.ui.editor.tools import LOOKING, Gesture
+from mcdesk.worlds.grid import STAY, STEPS, Cell
+
+_DIRECTIONS = {Qt.Key.Key_Up: 0, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 2, Qt.Key.Key_Left: 3}
+_APPLY = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_REMOVE = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
+
+
+class Editor(QObject):
+    picked = Signal(str, object)  # a tool that only looks, and the cell that it was used on
+    steered = Signal(int)  # an action, while walking
+    cursor_moved = Signal()
+
+    def __init__(self, parent: QObject, document: Document, board: Board, toolbox: Toolbox) -> None:
+        super().__init__(parent)
+        self._document, self._board, self._toolbox = document, board, toolbox
+        self._gesture: Gesture | None = None
+        self.cursor: Cell = (0, 0)
+        self.walking = False
+        for canvas in board.canvases:
+            canvas.pressed.connect(self._press)
+            canvas.dragged.connect(self._drag)
+            canvas.released.connect(self._finish)
+            canvas.key_pressed.connect(self._key)
+            canvas.key_released.connect(self._key_up)
+            canvas.reached_by_keys.connect(self._show_cursor)
+        toolbox.changed.connect(self._tool_changed)
+        document.edited.connect(self.cancel)
+
+    def cancel(self) -> None:
+        """Drop the gesture under way; the world may have changed, in size too."""
+        self._gesture = None
+        self._board.show_preview(None)
+        rows, columns = self._document.world.shape
+        if self.cursor[0] >= rows or self.cursor[1] >= columns:
+            self.cursor = (0, 0)
+            self._board.show_cursor(None)
+
+    def _tool_changed(self) -> None:
+        self.cancel()
+        self._board.show_drawn_arrows(self._toolbox.tool == "arrow")
+        self._board.learned.setFocus()
+
+    def _press(self, cell: Cell, removing: bool) -> None:
+        self.cursor = cell
+        self._board.show_cursor(cell if self._toolbox.tool == "inspect" else None)
+        self.cursor_moved.emit()
+        self._begin(removing)
+
+    def _begin(self, removing: bool) -> None:
+        box = self._toolbox
+        if box.tool in LOOKING:
+            self.picked.emit(box.tool, self.cursor)
+        elif self._gesture is None:
+            self._gesture = Gesture(self._document.world, box.tool, box.shape, box.amounts, self.cursor, removing)
+            self._board.show_preview(self._gesture.result)
+
+    def _drag(self, cell: Cell) -> None:
+        if self._gesture and cell != self._gesture.end:
+            self._gesture.move_to(cell)
+            self._board.show_preview(self._gesture.result)
+
+    def _finish(self) -> None:
+        if gesture := self._gesture:
+            self._document.apply(gesture.result)
+            self.cancel()
+
+    def _show_cursor(self) -> None:
+        self._board.show_cursor(self.cursor)
+        self.cursor_moved.emit()
+
+    def _key(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if self.walking and (key in _DIRECTIONS or key == Qt.Key.Key_Space):
+            self.steered.emit(_DIRECTIONS.get(key, STAY))
+        elif key in _DIRECTIONS:
+            self._move(_DIRECTIONS[key], event.modifiers())
+        elif key in _APPLY or key in _REMOVE:
+            self._show_cursor()
+            first_press = self._gesture is None
+            self._begin(removing=key in _REMOVE)
+            if not (first_press and key in _APPLY and self._gesture and self._gesture.has_two_ends):
+                self._finish()
+        else:
+            return
+        event.accept()
+
+    def _move(self, direction: int, modifiers: Qt.KeyboardModifier) -> None:
+        if modifiers & Qt.KeyboardModifier.ShiftModifier and self._toolbox.tool not in LOOKING:
+            self._begin(removing=False)  # Shift holds the button down
+        reach = 10 if modifiers & Qt.KeyboardModifier.ControlModifier else 1
+        row, column = (
+            min(max(at + by * reach, 0), size - 1)
+            for at, by, size in zip(self.cursor, STEPS[direction], self._document.world.shape, strict=True)
+        )
+        self.cursor = row, column
+        self._board.viewport.reveal(self._board.learned.frame(), self.cursor)
+        self._show_cursor()
+        self._drag(self.cursor)
+
+    def _key_up(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Shift:
+            self._finish()

@@ -1,0 +1,57 @@
+"""The dialog that draws a map from a seed."""
+
+from dataclasses import asdict, replace
+
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+
+from mcdesk.i18n import tr
+from mcdesk.ui.canvas.canvas import Canvas
+from mcdesk.ui.canvas.picture import Picture
+from mcdesk.ui.canvas.viewport import Viewport
+from mcdesk.ui.errands import Errands
+from mcdesk.ui.panels.form import Form
+from mcdesk.ui.theme import Look
+from mcdesk.ui.widgets import column, row
+from mcdesk.worlds.generators import RECIPE_OPTIONS, Recipe, generated
+from mcdesk.worlds.grid import GridWorld
+
+
+class GenerateDialog(QDialog):
+    """When accepted, `world` is what the preview showed."""
+
+    def __init__(self, parent: QWidget, world: GridWorld, look: Look) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(tr("Generate a map"))
+        self.world = world
+        self._recipe = Recipe()
+        self._errands = Errands(self)
+        self.finished.connect(self._errands.stop)
+
+        self.form = Form(RECIPE_OPTIONS)
+        self.form.changed.connect(self._change)
+        self._preview = Canvas(Picture(world), look, Viewport(self))
+        self._preview.setMinimumSize(440, 400)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+        buttons.accepted.connect(self._accept_when_drawn)
+        buttons.rejected.connect(self.reject)
+        self.setLayout(column(row(column(self.form, None), self._preview, spacing=12), buttons, margin=12))
+        self._draw()
+
+    def _change(self, name: str, value: object) -> None:
+        self._recipe = replace(self._recipe, **{name: value})  # type: ignore[arg-type]
+        self._draw()
+
+    def _draw(self) -> None:
+        recipe, world = self._recipe, self.world
+        values = asdict(recipe)
+        applying = {name for name, o in RECIPE_OPTIONS.items() if not o.needs or values[o.needs[0]] == o.needs[1]}
+        self.form.show_values(values, applying)
+        self._errands.run(lambda: generated(world, recipe) if recipe is self._recipe else None, self._show)
+
+    def _show(self, world: GridWorld | None) -> None:
+        if world:
+            self.world = world
+            self._preview.show_picture(Picture(world))
+
+    def _accept_when_drawn(self) -> None:
+        self._errands.run(lambda: None, lambda _: self.accept())

@@ -1,0 +1,103 @@
+"""The column of tools."""
+
+from dataclasses import asdict, replace
+
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QActionGroup, QColor, QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QFrame, QSizePolicy, QToolButton
+
+from mcdesk.i18n import tr
+from mcdesk.ui.canvas.glyphs import Style, draw_cell
+from mcdesk.ui.canvas.picture import Mark
+from mcdesk.ui.editor.tools import AMOUNTS, LOOKING, SHAPES, TOOLS, Amounts, Tool
+from mcdesk.ui.panels.form import Form
+from mcdesk.ui.theme import CLIFF, Look, Theme
+from mcdesk.ui.widgets import Label, action, button, column, row
+from mcdesk.worlds.grid import Kind
+
+
+class Toolbox(QFrame):
+    changed = Signal()
+
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self._look = look
+        self.amounts = Amounts()
+        self.tools, self.shapes = self._group(TOOLS), self._group(SHAPES)
+        self._draw_kinds()
+        look.changed.connect(self._draw_kinds)
+
+        self.buttons = {each.data(): self._wide(each) for each in self.tools.actions()}
+        shape_buttons = {each.data(): button(each, text=False) for each in self.shapes.actions()}
+        for each in shape_buttons.values():
+            each.setStyleSheet("padding: 2px 0px")
+        self.buttons |= shape_buttons
+        self.form = Form(AMOUNTS, stacked=True)
+        self.form.changed.connect(self._set_amount)
+        self.setLayout(
+            column(
+                Label(tr("Draw"), "heading"),
+                row(*shape_buttons.values(), spacing=0),
+                2,
+                *(self.buttons[name] for name in TOOLS if name not in LOOKING),
+                6,
+                Label(tr("Explore"), "heading"),
+                *(self.buttons[name] for name in LOOKING),
+                6,
+                self.form,
+                None,
+                margin=(6, 8),
+                spacing=1,
+            )
+        )
+        self._refresh()
+
+    @property
+    def tool(self) -> str:
+        return str(self.tools.checkedAction().data())
+
+    @property
+    def shape(self) -> str:
+        return str(self.shapes.checkedAction().data())
+
+    def _group(self, tools: dict[str, Tool]) -> QActionGroup:
+        group = QActionGroup(self)
+        for name, tool in tools.items():
+            icon = (self._look, tool.icon) if tool.icon else None
+            choice = action(group, tr(tool.label), tr(tool.tip), self._refresh, tool.key, icon, checkable=True)
+            choice.setData(name)
+            group.addAction(choice)
+        group.actions()[0].setChecked(True)
+        return group
+
+    def _wide(self, of: QAction) -> QToolButton:
+        made = button(of)
+        made.setIconSize(QSize(18, 18))
+        made.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        return made
+
+    def _draw_kinds(self) -> None:
+        for each in self.tools.actions():
+            if kind := TOOLS[each.data()].kind:
+                each.setIcon(_icon_of(kind, self._look.theme))
+
+    def _set_amount(self, name: str, value: object) -> None:
+        self.amounts = replace(self.amounts, **{name: value})  # type: ignore[arg-type]
+
+    def _refresh(self) -> None:
+        self.shapes.setEnabled(TOOLS[self.tool].shaped)
+        self.form.show_values(asdict(self.amounts), visible={self.tool})
+        self.changed.emit()
+
+
+def _icon_of(kind: Kind, theme: Theme) -> QIcon:
+    pixmap = QPixmap(72, 72)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(72, 72)
+        painter.fillRect(
+            QRectF(0, 0, 1, 1), QColor({Kind.WALL: theme.wall, Kind.CLIFF: CLIFF}.get(kind, theme.surface))
+        )
+        draw_cell(painter, kind, Mark.BLANK, Style(theme, 1 / 22))
+    return QIcon(pixmap)

@@ -1,0 +1,154 @@
+"""What each tool does to the world. A gesture is one press, drag and release, by mouse or by keys."""
+
+import itertools
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from mcdesk.i18n import N_
+from mcdesk.options import Option, option, options_of
+from mcdesk.worlds import editing, shapes
+from mcdesk.worlds.grid import ACTION_NAMES, KIND_NAMES, MAX_SIDE, NEVER_STOOD_IN, STEPS, Cell, GridWorld, Kind
+from mcdesk.worlds.policy import ANY
+from mcdesk.worlds.table import Bools
+
+
+class Tool(NamedTuple):
+    label: str
+    tip: str
+    key: str
+    icon: str = ""
+    kind: Kind | None = None
+    shaped: bool = True  # works with brush, line, rectangle and fill
+
+
+def _paint(kind: Kind, key: str, tip: str) -> Tool:
+    return Tool(KIND_NAMES[kind], tip, key, kind=kind)
+
+
+TOOLS = {
+    "wall": _paint(Kind.WALL, "W", N_("Paint walls, which cannot be entered.")),
+    "forbidden": _paint(Kind.FORBIDDEN, "X", N_("Paint forbidden cells, which can be entered at a price.")),
+    "target": _paint(Kind.TARGET, "T", N_("Paint targets, which pay a reward.")),
+    "start": _paint(Kind.START, "S", N_("Paint starts; with none, the task starts in any cell.")),
+    "hole": _paint(Kind.HOLE, "H", N_("Paint holes, which end the episode.")),
+    "cliff": _paint(Kind.CLIFF, "C", N_("Paint cliffs, which cost a lot and put the agent back on the start.")),
+    "eraser": Tool(N_("Eraser"), N_("Make cells plain floor again."), "E", "eraser"),
+    "reward": Tool(N_("Reward"), N_("Give cells a reward of their own."), "R", "plus-minus-variant"),
+    "arrow": Tool(
+        N_("Policy"),
+        N_("Drag to draw the arrows that prediction evaluates and a new run starts from."),
+        "A",
+        "arrow-decision-outline",
+    ),
+    "jump": Tool(
+        N_("Jump"), N_("Drag from a cell to where any action there should throw the agent."), "J", "redo", shaped=False
+    ),
+    "wind": Tool(N_("Wind"), N_("Drag across columns to make wind blow in them."), "N", "weather-windy", shaped=False),
+    "inspect": Tool(
+        N_("Inspect"), N_("Click a cell to see its actions, estimates and exact values."), "I", "magnify", shaped=False
+    ),
+    "roll": Tool(
+        N_("Roll out"),
+        N_("Click a cell to follow the current policy from there."),
+        "G",
+        "ray-start-arrow",
+        shaped=False,
+    ),
+    "walk": Tool(
+        N_("Walk"), N_("Click a cell, then walk with the arrow keys; Space stays."), "K", "walk", shaped=False
+    ),
+}
+LOOKING = ("inspect", "roll", "walk")  # these change nothing
+
+SHAPES = {
+    "brush": Tool(N_("Brush"), N_("Paint freehand."), "B", "brush"),
+    "line": Tool(N_("Line"), N_("Paint a straight line."), "L", "vector-line"),
+    "frame": Tool(N_("Rectangle"), N_("Paint the outline of a rectangle."), "O", "rectangle-outline"),
+    "block": Tool(N_("Solid rectangle"), N_("Paint a solid rectangle."), "D", "rectangle"),
+    "fill": Tool(N_("Fill"), N_("Paint all connected cells that are alike."), "F", "format-color-fill"),
+}
+
+
+@dataclass(frozen=True)
+class Amounts:
+    """What the tools of the same names lay down."""
+
+    reward: float = option(1.0, N_("Pays"), N_("The reward that the brush gives a cell."))
+    arrow: str = option(
+        "right",
+        N_("Click draws"),
+        N_("The arrow that a click, a shape or a fill draws."),
+        choices={n: n for n in ACTION_NAMES},
+    )
+    jump: float = option(0.0, N_("Pays"), N_("The reward for the jump."))
+    wind: int = option(
+        1, N_("Upward by"), N_("Cells pushed upward; negative pushes down."), low=-MAX_SIDE, high=MAX_SIDE
+    )
+
+
+AMOUNTS: dict[str, Option] = options_of(Amounts)
+
+
+class Gesture:
+    """`result` is the world as it would be if the gesture ended now."""
+
+    def __init__(self, world: GridWorld, tool: str, shape: str, amounts: Amounts, cell: Cell, removing: bool) -> None:
+        """`removing` takes away what the tool lays down."""
+        self._world, self._tool, self._amounts, self._removing = world, tool, amounts, removing
+        self._shape = shape if TOOLS[tool].shaped else "line"
+        self._start = self.end = cell
+        self.result = world
+        self._apply(self._cells())
+
+    @property
+    def has_two_ends(self) -> bool:
+        return self._shape in ("line", "frame", "block")
+
+    def move_to(self, cell: Cell) -> None:
+        if cell == self.end or self._shape == "fill":
+            return
+        if self._shape == "brush":  # a stroke adds to itself; the other shapes are drawn anew
+            self._world, self._start = self.result, self.end
+        self.end = cell
+        if (self._tool, self._shape, self._removing) == ("arrow", "brush", False):
+            self._follow_stroke()
+        else:
+            self._apply(self._cells())
+
+    def _cells(self) -> Bools:
+        if self._shape == "fill":
+            return shapes.region(self._world, self._start)
+        if self._shape in ("frame", "block"):
+            return shapes.rectangle(self._world, self._start, self.end, filled=self._shape == "block")
+        return shapes.line(self._world, self._start, self.end)
+
+    def _apply(self, cells: Bools) -> None:
+        world, amounts, removing, kind = self._world, self._amounts, self._removing, TOOLS[self._tool].kind
+        if self._tool == "reward":
+            self.result = editing.with_reward(world, cells, None if removing else amounts.reward)
+        elif self._tool == "arrow":
+            self.result = editing.with_arrow(world, cells, ANY if removing else ACTION_NAMES.index(amounts.arrow))
+        elif self._tool == "wind":
+            self.result = editing.with_wind(world, np.asarray(cells.any(axis=0)), 0 if removing else amounts.wind)
+        elif self._tool == "jump":
+            self.result = self._jumped()
+        else:
+            self.result = (
+                editing.erased(world, cells) if removing or kind is None else editing.painted(world, cells, kind)
+            )
+
+    def _jumped(self) -> GridWorld:
+        world, start, end = self._world, self._start, self.end
+        if self._removing:
+            return editing.with_jump(world, start, None)
+        if start == end or world.kinds[start] in NEVER_STOOD_IN or world.kinds[end] == Kind.WALL:
+            return world
+        return editing.with_jump(world, start, end, self._amounts.jump)
+
+    def _follow_stroke(self) -> None:
+        """Arrows point the way that the brush goes."""
+        for here, there in itertools.pairwise(shapes.path(self._start, self.end)):
+            way = STEPS.index((there[0] - here[0], there[1] - here[1]))
+            self.result = editing.with_arrow(self.result, shapes.line(self._world, here, there), way)

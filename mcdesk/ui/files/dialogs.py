@@ -1,0 +1,78 @@
+"""Asking for a file's name, and for what a map's letters mean."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QFormLayout, QWidget
+
+from mcdesk.i18n import tr
+from mcdesk.ui.panels.form import Choice
+from mcdesk.ui.preferences import preferences
+from mcdesk.ui.widgets import Label, column, show_dialog
+from mcdesk.worlds.grid import KIND_NAMES
+
+MOST_LETTERS = 12  # text with more unknown letters than this is not a map
+
+
+def ask_to_open(parent: QWidget, then: Callable[[Path], object]) -> None:
+    dialog = _file_dialog(parent, tr("Open"), then)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    patterns = "*.toml *.mcrun *.txt *.csv *.tsv *.map *.py"
+    dialog.setNameFilters([f"{tr('Worlds, runs and maps')} ({patterns})", f"{tr('All files')} (*)"])
+    show_dialog(dialog)
+
+
+def ask_to_save(
+    parent: QWidget, title: str, name: str, kinds: Mapping[str, str], then: Callable[[Path], object]
+) -> None:
+    """`kinds` names each suffix. The path that `then` gets ends in one of them."""
+    suffixes = {f"{text} (*.{suffix})": suffix for suffix, text in kinds.items()}
+
+    def chosen(path: Path) -> None:
+        if path.suffix.lower().lstrip(".") not in kinds:  # such as "gamma 0.9"
+            path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
+            if path.exists():  # the dialog has not asked about replacing this one
+                ask_to_save(parent, title, path.stem, kinds, then)
+                return
+        then(path)
+
+    dialog = _file_dialog(parent, title, chosen)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setNameFilters(list(suffixes))
+    dialog.setDefaultSuffix(next(iter(kinds)))
+    dialog.filterSelected.connect(lambda text: dialog.setDefaultSuffix(suffixes[text]))
+    safe = "".join("-" if letter in '\\/:*?"<>|' or not letter.isprintable() else letter for letter in name[:80])
+    dialog.selectFile(f"{safe}.{dialog.defaultSuffix()}")
+    show_dialog(dialog)
+
+
+def _file_dialog(parent: QWidget, title: str, then: Callable[[Path], object]) -> QFileDialog:
+    def chosen(name: str) -> None:
+        preferences().setValue("folder", str(Path(name).parent))
+        then(Path(name))
+
+    dialog = QFileDialog(parent, title, str(preferences().value("folder", "")))
+    dialog.accepted.connect(lambda: chosen(dialog.selectedFiles()[0]))
+    return dialog
+
+
+class LegendDialog(QDialog):
+    def __init__(self, parent: QWidget, guesses: Mapping[str, str]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(tr("What do these letters mean?"))
+        self.choices = {letter: Choice({chr(kind): name for kind, name in KIND_NAMES.items()}) for letter in guesses}
+        form = QFormLayout()
+        for letter, choice in self.choices.items():
+            choice.show_value(guesses[letter])
+            choice.setMinimumContentsLength(14)
+            choice.setToolTip(tr("The kind of cell that this letter stands for."))
+            form.addRow(Label(letter[:20]), choice)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        text = Label(tr("These letters mean different things in different maps. Check each one."), wrap=True)
+        self.setLayout(column(text, form, buttons, margin=12, spacing=10))
+
+    @property
+    def legend(self) -> dict[str, str]:
+        return {letter: choice.currentData() for letter, choice in self.choices.items()}

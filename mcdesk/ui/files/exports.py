@@ -1,0 +1,76 @@
+"""Exporting what the window shows."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from mcdesk.i18n import tr
+from mcdesk.runs.curves import CurveLog
+from mcdesk.runs.replay import Replay
+from mcdesk.runs.tables import curves_csv, episode_csv, table_csv
+from mcdesk.storage import write_atomically
+from mcdesk.ui.canvas.picture import Picture
+from mcdesk.ui.errands import Errands
+from mcdesk.ui.files.dialogs import ask_to_save
+from mcdesk.ui.files.images import encoded, grids_image
+from mcdesk.ui.panels.plots import Plots
+from mcdesk.ui.theme import Look
+from mcdesk.ui.training.session import Session
+
+
+class Exports(QObject):
+    done = Signal(str)
+
+    def __init__(self, window: QWidget, session: Session, look: Look, errands: Errands) -> None:
+        super().__init__(window)
+        self._window, self._session, self._look, self._errands = window, session, look, errands
+
+    def grids(self, pictures: Sequence[Picture]) -> None:
+        self._image(
+            tr("Export the grid"), "grid", lambda svg: grids_image(pictures, self._look.theme, self._window, svg)
+        )
+
+    def plots(self, plots: Plots) -> None:
+        self._image(tr("Export the plots"), "plots", lambda svg: encoded(plots.paint_onto, plots.size(), plots, svg))
+
+    def table(self) -> None:
+        known = self._session.knowledge
+        reference = known.reference if known.current else None
+        self._csv(tr("Export the tables"), "tables", lambda: table_csv(known.world, known.snapshot, reference))
+
+    def curves(self) -> None:
+        log = self._session.update.log if self._session.update else CurveLog()
+
+        def scored() -> bytes:
+            from mcdesk.runs.reference import References
+
+            log.score(References(), len(log))
+            return curves_csv(log.curves())
+
+        self._csv(tr("Export the curves"), "curves", scored)
+
+    def episode(self, replay: Replay | None) -> None:
+        if replay:
+            self._csv(tr("Export the episode"), f"episode-{replay.episode}", lambda: episode_csv(replay))
+
+    def _image(self, title: str, what: str, draw: Callable[[bool], bytes]) -> None:
+        def write(path: Path) -> None:
+            data = draw(path.suffix.lower() == ".svg")  # widgets can be drawn only on this thread
+            self._write(path, lambda: data)
+
+        ask_to_save(self._window, title, self._name(what), {"png": tr("PNG image"), "svg": tr("SVG drawing")}, write)
+
+    def _csv(self, title: str, what: str, make: Callable[[], bytes]) -> None:
+        ask_to_save(
+            self._window, title, self._name(what), {"csv": tr("CSV table")}, lambda path: self._write(path, make)
+        )
+
+    def _name(self, what: str) -> str:
+        return f"{self._session.task.world.name or 'mcdesk'}-{what}"
+
+    def _write(self, path: Path, make: Callable[[], bytes]) -> None:
+        self._errands.run(
+            lambda: write_atomically(path, make()), lambda _: self.done.emit(tr("Exported {name}", name=path.name))
+        )

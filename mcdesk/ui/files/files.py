@@ -1,0 +1,240 @@
+"""New, Open, Paste and Save, with a question before any unsaved work is let go."""
+
+import json
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QMimeData, QObject, Signal
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from mcdesk.i18n import tr
+from mcdesk.storage import is_run_file, write_atomically
+from mcdesk.ui.editor.document import Document
+from mcdesk.ui.errands import Errands
+from mcdesk.ui.files.dialogs import MOST_LETTERS, LegendDialog, ask_to_open, ask_to_save
+from mcdesk.ui.files.recovery import Recovery
+from mcdesk.ui.opening import Opening, opening_of
+from mcdesk.ui.preferences import preferences
+from mcdesk.ui.training.session import Session
+from mcdesk.ui.widgets import complain, message, show_dialog
+from mcdesk.worlds.bare_map import LegendNeededError
+from mcdesk.worlds.grid import GridWorld, Kind, from_kinds
+from mcdesk.worlds.loading import parse_world
+from mcdesk.worlds.saving import world_text
+
+Then = Callable[[], object]
+_MOST_RECENT = 8
+
+
+def _nothing() -> None:
+    pass
+
+
+class Files(QObject):
+    changed = Signal()  # the path, or whether there is unsaved work
+    opened = Signal()
+    said = Signal(str)
+
+    def __init__(self, window: QWidget, document: Document, session: Session, errands: Errands) -> None:
+        super().__init__(window)
+        self._window, self._document, self._session, self._errands = window, document, session, errands
+        self.path: Path | None = None
+        self._text = ""
+        self._saved_run: tuple[object, ...] | None = None
+        self._saved_bookmarks: set[int] = set()
+        self.recovery = Recovery(self, errands, self._unsaved_drawing)
+        document.edited.connect(self.recovery.write_soon)
+        document.edited.connect(self.changed)
+        session.curves_changed.connect(self.changed)
+        session.run_replaced.connect(self._forget_run)
+
+    # What is unsaved.
+
+    @property
+    def holds_run(self) -> bool:
+        return self.path is not None and is_run_file(self.path)
+
+    @property
+    def run_modified(self) -> bool:
+        """Training alone is not work to guard, as the same seed gives it again, unless the run has a file."""
+        update = self._session.update
+        if update is None:
+            return False
+        if self.holds_run:
+            return self._saved_run != (update.snapshot.episodes, update.snapshot.task, update.bookmarks)
+        return not self._saved_bookmarks.issuperset(update.bookmarks)
+
+    @property
+    def modified(self) -> bool:
+        return self.run_modified or self._document.modified
+
+    def _forget_run(self) -> None:
+        """A new run must not be saved over the file of the one that it replaced."""
+        self._saved_bookmarks = set()
+        if self.holds_run:
+            self.path = None
+
+    def _unsaved_drawing(self) -> Opening | None:
+        path = None if self.holds_run else self.path
+        return Opening(self._document.world, path, self._text) if self._document.modified else None
+
+    def guard(self, then: Then) -> None:
+        """Go on once nothing would be lost, or the user has said that it may be."""
+        if not self.modified:
+            then()
+            return
+        name = self._document.world.name[:60] or tr("Untitled")
+        text = (
+            tr("Save the run on “{name}”?", name=name)
+            if self.run_modified
+            else tr("Save the changes to “{name}”?", name=name)
+        )
+        box, choice = message(self._window, text, QMessageBox.Icon.Question), QMessageBox.StandardButton
+        box.setStandardButtons(choice.Save | choice.Discard | choice.Cancel)
+        box.setDefaultButton(choice.Save)
+
+        def answered(answer: int) -> None:
+            if answer == choice.Discard:
+                then()
+            elif answer == choice.Save:
+                self._session.pause()
+                (self.save_run_as if self.run_modified and not self.holds_run else self.save)(then)
+
+        box.finished.connect(answered)
+        show_dialog(box)
+
+    # Opening.
+
+    def new(self) -> None:
+        kinds = np.full((7, 7), Kind.FLOOR, np.uint8)
+        kinds[-1, -1] = Kind.TARGET
+        self.offer(Opening(from_kinds(kinds)))
+
+    def ask_to_open(self) -> None:
+        ask_to_open(self._window, lambda path: self.open(str(path)))
+
+    def open(self, source: str) -> None:
+        self._read(lambda legend: opening_of(source, legend), self.offer, {})
+
+    def take(self, data: QMimeData | None) -> None:
+        """Open a dropped or copied file; or let pasted text replace the world, as an edit that can be undone."""
+        if data and data.hasUrls() and data.urls()[0].isLocalFile():
+            self.open(data.urls()[0].toLocalFile())
+        else:
+            text = data.text() if data else ""
+            self._read(
+                lambda legend: Opening(parse_world(text, legend)), lambda read: self._document.apply(read.world), {}
+            )
+
+    def _read(
+        self, read: Callable[[Mapping[str, str]], Opening], then: Callable[[Opening], object], legend: Mapping[str, str]
+    ) -> None:
+        def refused(error: Exception) -> None:
+            if not isinstance(error, LegendNeededError):
+                self._errands.failed.emit(error)
+            elif len(error.guesses) > MOST_LETTERS:
+                complain(self._window, tr("This does not look like a map: it has too many unknown letters."))
+            else:
+                dialog = LegendDialog(self._window, error.guesses)
+                dialog.accepted.connect(lambda: self._read(read, then, {**legend, **dialog.legend}))
+                show_dialog(dialog)
+
+        self._errands.run(lambda: read(legend), then, refused)
+
+    def offer(self, opening: Opening, then: Then = _nothing) -> None:
+        def go_on() -> None:
+            self.show(opening)
+            then()
+
+        self.guard(go_on)
+
+    def show(self, opening: Opening) -> None:
+        self._document.start_from(opening.world, opening.unsaved)
+        if run := opening.run:
+            self._saved_run = run.episodes, run.task, tuple(sorted(run.bookmarks))
+            self._session.adopt(run)
+        else:
+            self._session.pause()
+            self._session.change(opening.world, fresh=True)
+        self._settle(opening.path, opening.text)
+        self.opened.emit()
+
+    # Saving.
+
+    def save(self, then: Then = _nothing) -> None:
+        if self.path is None:
+            self.save_as(then)
+        else:
+            self._save_to(self.path, then)
+
+    def save_as(self, then: Then = _nothing) -> None:
+        self._ask_where(tr("Save as"), ("mcrun", "toml") if self.holds_run else ("toml", "mcrun"), then)
+
+    def save_run_as(self, then: Then = _nothing) -> None:
+        self._ask_where(tr("Save the run"), ("mcrun",), then)
+
+    def _ask_where(self, title: str, suffixes: tuple[str, ...], then: Then) -> None:
+        kinds = {"toml": tr("World"), "mcrun": tr("Run, with its world")}
+        name = self.path.stem if self.path else self._document.world.name or tr("Untitled")
+        ask_to_save(self._window, title, name, {s: kinds[s] for s in suffixes}, lambda path: self._save_to(path, then))
+
+    def _save_to(self, path: Path, then: Then) -> None:
+        world, original = self._document.world, self._text
+        self.said.emit(tr("Saving {name}…", name=path.name))
+
+        def write_world() -> str:
+            text = world_text(world, original)
+            write_atomically(path, text.encode())
+            return text
+
+        def saved(text: str) -> None:
+            self._saved(world, path, text)
+            then()
+
+        if is_run_file(path):
+            self._save_run(path, world, then)
+        else:
+            self._errands.run(write_world, saved)
+
+    def _save_run(self, path: Path, world: GridWorld, then: Then) -> None:
+        asked = self._session.trainer.call(lambda run: run.contents())
+
+        def write() -> tuple[int, object, tuple[int, ...]]:
+            from mcdesk.runs.run_file import write_run
+
+            write_run(contents := asked.result(), path)
+            return contents.history.episodes, contents.history.task, tuple(sorted(contents.bookmarks))
+
+        def saved(state: tuple[int, object, tuple[int, ...]]) -> None:
+            self._saved_run, self._saved_bookmarks = state, set(state[2])
+            if self.path is None or self.holds_run:
+                self._saved(world, path, "")
+            else:  # the world's own file stays the one that Save writes
+                self._remember(path)
+                self.said.emit(tr("Saved {name}", name=path.name))
+                self.changed.emit()
+            then()
+
+        self._errands.run(write, saved)
+
+    def _saved(self, world: GridWorld, path: Path, text: str) -> None:
+        self._document.saved = world
+        self._settle(path, text)
+        self.said.emit(tr("Saved {name}", name=path.name))
+
+    def _settle(self, path: Path | None, text: str) -> None:
+        self.path, self._text = path, text
+        if path:
+            self._remember(path)
+        self.recovery.write()
+        self.changed.emit()
+
+    # Recent files.
+
+    def recent(self) -> list[str]:
+        return [str(path) for path in json.loads(str(preferences().value("recent", "[]")))]
+
+    def _remember(self, path: Path) -> None:
+        paths = list(dict.fromkeys([str(path), *self.recent()]))
+        preferences().setValue("recent", json.dumps(paths[:_MOST_RECENT]))

@@ -1,0 +1,199 @@
+"""The main window: it puts the parts in their places and connects them."""
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QFont, QShowEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidget, QWidget
+
+from mcdesk.i18n import tr
+from mcdesk.ui.commands import Commands
+from mcdesk.ui.errands import Errands
+from mcdesk.ui.failures import report
+from mcdesk.ui.files.banner import RecoveryBanner
+from mcdesk.ui.files.exports import Exports
+from mcdesk.ui.files.files import Files
+from mcdesk.ui.lab import Lab
+from mcdesk.ui.layout import remember_layout, restore_layout
+from mcdesk.ui.opening import Opening
+from mcdesk.ui.panels.plots import Plots
+from mcdesk.ui.panels.status import StatusLine
+from mcdesk.ui.preferences import preferences
+from mcdesk.ui.replay.view import ReplayView
+from mcdesk.ui.theme import Look
+from mcdesk.ui.widgets import column, framed, row, scrolling
+
+
+class MainWindow(QMainWindow):
+    closed = Signal()
+
+    def __init__(self, opening: Opening) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.look = Look(self, str(preferences().value("theme", "system")))
+        self.lab = lab = Lab(self, opening.world, self.look)
+        self.session, self.document, self.board = lab.session, lab.document, lab.board
+        self.errands = Errands(self)
+        self.files = Files(self, self.document, self.session, self.errands)
+        self.exports = Exports(self, self.session, self.look, self.errands)
+        self.banner = RecoveryBanner(self.files.recovery, self.errands, self.files.offer)
+        self.plots = Plots(self.session, self.look)
+        self.replay = ReplayView(self.session, self.look, self.board.layers)
+        self.status = StatusLine(self.session)
+        self._started = self._may_close = self.presenting = False
+        self._arrange()
+        self.commands = Commands(self)
+
+        for source in (self.session, self.errands, self.replay.picker.errands):
+            source.failed.connect(self.report)
+        for speaker in (self.files.said, self.exports.done):
+            speaker.connect(self.status.note.setText)
+        self.files.changed.connect(self._name_window)
+        self.files.opened.connect(lab.show_world)
+        self.session.run_replaced.connect(self.leave_replay)
+        self.plots.episode_clicked.connect(self.replay_episode)
+        self.replay.episode_changed.connect(self.plots.mark)
+        self.files.show(opening)
+        restore_layout(self)
+        self.board.learned.setFocus()
+
+    def _arrange(self) -> None:
+        self.pages, self.sides = QStackedWidget(), QStackedWidget()
+        for stack, pages in (
+            (self.pages, (self.board, self.replay)),
+            (self.sides, (self.lab.tabs, scrolling(self.replay.side))),
+        ):
+            for page in pages:
+                stack.addWidget(page)
+        self.sides.setMinimumWidth(20 * self.fontMetrics().height())
+        self.above_plots = _split(Qt.Orientation.Vertical, self.pages, self.plots, 180)
+        self.beside_panels = _split(
+            Qt.Orientation.Horizontal, self.above_plots, self.sides, 22 * self.fontMetrics().height()
+        )
+        self.tools = scrolling(self.lab.toolbox)
+        self.tools.setFixedWidth(self.lab.toolbox.minimumSizeHint().width() + 2)
+        whole = column(self.banner, row(self.tools, self.beside_panels, spacing=0), spacing=0)
+        whole.setStretch(1, 1)
+        self.setCentralWidget(framed(whole))
+        self.setStatusBar(self.status)
+
+    @property
+    def replaying(self) -> bool:
+        return self.pages.currentWidget() is self.replay
+
+    def replay_episode(self, episode: int | None = None) -> None:
+        """With no number, the latest."""
+        if not self.replaying:
+            self.lab.trips.end()
+            self.replay.clear()
+            self._turn_to(1)
+        if episode is None:
+            self.replay.picker.pick_latest()
+        else:
+            self.replay.picker.pick(episode)
+
+    def leave_replay(self) -> None:
+        if self.replaying:
+            self.replay.clear()
+            self.plots.mark(None)
+            self._turn_to(0)
+
+    def _turn_to(self, page: int) -> None:
+        self.pages.setCurrentIndex(page)
+        self.sides.setCurrentIndex(page)
+        self.tools.setVisible(not (page or self.presenting))
+        (self.replay.canvas if page else self.board.learned).setFocus()
+        self.commands.refresh()
+
+    def present(self, on: bool) -> None:
+        """For the projector: the grid alone, with large text."""
+        self.presenting = on
+        for part in (
+            self.menuBar(),
+            self.commands.toolbar,
+            self.sides,
+            self.plots,
+            self.board.bar,
+            self.replay.bar,
+            self.replay.table,
+        ):
+            part.setVisible(not on)
+        self.replay.caption.setVisible(on)
+        font = QFont(QApplication.font())
+        font.setPointSizeF(font.pointSizeF() * (1.9 if on else 1))
+        labels = self.board.advice, self.replay.caption, self.status.counts, self.status.score
+        for widget in (*self.board.canvases, self.replay.canvas, *labels):
+            widget.setFont(font)
+        for label in (self.board.advice, self.replay.caption):
+            label.setFixedHeight(2 * label.fontMetrics().height())
+        self.setWindowState(
+            self.windowState() | Qt.WindowState.WindowFullScreen
+            if on
+            else self.windowState() & ~Qt.WindowState.WindowFullScreen
+        )
+        self.lab.standing_advice = (
+            tr("F5 trains or pauses, F6 steps, F8 replays, 1 to 4 change the layer, Esc leaves.") if on else ""
+        )
+        self.lab.advise()
+        self._turn_to(self.pages.currentIndex())
+
+    def report(self, error: BaseException) -> None:
+        self.status.note.clear()
+        report(self, error, self.files.save_as)
+
+    def _name_window(self) -> None:
+        name = self.files.path.name if self.files.path else self.document.world.name[:60] or tr("Untitled")
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] — mcdesk")
+        self.setWindowModified(self.files.modified)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self._started:
+            self._started = True
+            # The workers begin by loading scipy and numba, which would hold up the first paint.
+            QTimer.singleShot(30, self, self._start)
+
+    def _start(self) -> None:
+        if not self._may_close:
+            self.session.start()
+            self.banner.look_for_copy()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.files.take(event.mimeData())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if focused := self.focusWidget():
+            focused.clearFocus()  # what is being typed counts
+        if not self._may_close and self.files.modified:
+            event.ignore()
+            self.files.guard(self.close_anyway)
+            return
+        self._may_close = True
+        if self.presenting:
+            self.present(False)
+        remember_layout(self)
+        self.hide()  # a worker may need a moment, to finish compiling
+        self.lab.trips.end()
+        self.session.pause()
+        self.session.start()  # an errand may be waiting for an answer from the trainer
+        self.replay.picker.forget()
+        for errands in (self.errands, self.replay.picker.errands):
+            errands.stop()
+        self.session.stop()
+        self.banner.withdraw()
+        self.files.recovery.close()
+        self.closed.emit()
+
+    def close_anyway(self) -> None:
+        self._may_close = True
+        self.close()
+
+
+def _split(orientation: Qt.Orientation, main: QWidget, rest: QWidget, size: int) -> QSplitter:
+    splitter = QSplitter(orientation, handleWidth=1, childrenCollapsible=False)
+    splitter.addWidget(main)
+    splitter.addWidget(rest)
+    splitter.setStretchFactor(0, 1)
+    splitter.setSizes([100, size])
+    return splitter

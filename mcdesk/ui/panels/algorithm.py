@@ -1,0 +1,99 @@
+"""The method, its preset and settings, and the pseudo-code that follows them."""
+
+from dataclasses import asdict, replace
+
+from PySide6.QtWidgets import QPushButton, QRadioButton, QWidget
+
+from mcdesk.errors import InputError
+from mcdesk.i18n import tr
+from mcdesk.learners.algorithms import ALGORITHM
+from mcdesk.learners.pseudocode import pseudocode
+from mcdesk.learners.settings import BUDGETS, OPTIONS, Settings
+from mcdesk.learners.setup import Setup
+from mcdesk.options import Value
+from mcdesk.runs.budget import Budget
+from mcdesk.ui.panels.code import CodeView
+from mcdesk.ui.panels.form import Choice, Form, NumberField
+from mcdesk.ui.theme import Look
+from mcdesk.ui.training.session import Session
+from mcdesk.ui.widgets import Label, column, row
+
+_KEPT = ("seed", "nearing_reward")  # these describe the experiment, not the method
+
+
+class AlgorithmPanel(QWidget):
+    def __init__(self, session: Session, look: Look) -> None:
+        super().__init__()
+        self._session = session
+        self._settings = Settings()
+
+        self.method = Choice(ALGORITHM.choices)
+        self.method.setToolTip(tr(ALGORITHM.help))
+        self.method.changed.connect(self._choose)
+        self._summary = Label(tone="faint", wrap=True)
+        self.recommended, self.printed = QRadioButton(tr("Recommended")), QRadioButton(tr("As printed"))
+        self.recommended.setToolTip(tr("Settings that reach the right answer."))
+        self.printed.setToolTip(tr("The books' pseudo-code to the letter, which often does not."))
+        self.recommended.clicked.connect(self._choose)
+        self.printed.clicked.connect(self._choose)
+        self.restore = QPushButton(tr("Defaults"))
+        self.restore.setToolTip(tr("Take back the changes to the preset, which are shown in colour."))
+        self.restore.clicked.connect(self._restore)
+
+        self.form = Form(OPTIONS)
+        self.form.changed.connect(self._change)
+        self.amount = NumberField(replace(BUDGETS["steps"], low=1))
+        self.amount.refused.connect(self.form.complain)
+        self.unit = Choice({name: option.label for name, option in BUDGETS.items()})
+        for field in (self.amount, self.unit):
+            field.setToolTip(tr("How much one press of Train does before it stops."))
+        self.amount.changed.connect(self._set_amount)
+        self.unit.changed.connect(self._set_unit)
+        self.code = CodeView(look)
+
+        budget = row(Label(tr("Train for")), self.amount, self.unit)
+        budget.setStretch(2, 1)
+        presets = row(self.recommended, self.printed, None, self.restore)
+        self.setLayout(column(self.method, self._summary, presets, self.form, budget, self.code, None, margin=(10, 8)))
+        session.task_changed.connect(self._refresh)
+        self._refresh()
+
+    def _choose(self) -> None:
+        kept = {name: value for name, value in self._session.task.setup.changes.items() if name in _KEPT}
+        self._session.change(setup=Setup(self.method.currentData(), self.printed.isChecked(), kept))
+
+    def _restore(self) -> None:
+        self._session.set_budget(None)
+        self._session.change(setup=replace(self._session.task.setup, changes={}))
+
+    def _change(self, name: str, value: Value) -> None:
+        try:
+            self._session.change(setup=self._session.task.setup.changed(**{name: value}))
+        except InputError as error:
+            self._refresh()
+            self.form.complain(error.cause)
+
+    def _set_amount(self, amount: int) -> None:
+        self._session.set_budget(Budget(self.unit.currentData(), amount))
+
+    def _set_unit(self, unit: str) -> None:
+        """The number does not carry over: as many iterations as there were steps would take days."""
+        default = self._session.prepared.budget if self._session.prepared else None
+        usual = {"episodes": 100_000, "steps": 10_000_000, "iterations": 20}[unit]
+        self._session.set_budget(None if default and default.unit == unit else Budget(unit, usual))
+
+    def _refresh(self) -> None:
+        session = self._session
+        setup, prepared = session.task.setup, session.prepared
+        # Until the task is prepared, the settings that depend on the world stay as they were.
+        fitted = {name: getattr(self._settings, name) for name in ("episode_length", "look_ahead")}
+        self._settings = prepared.settings if prepared else replace(Settings(**fitted), **setup.chosen)  # type: ignore[arg-type]
+        self.method.show_value(setup.algorithm)
+        self._summary.setText(tr(setup.method.summary))
+        (self.printed if setup.as_printed else self.recommended).setChecked(True)
+        self.restore.setEnabled(bool(setup.changes or session.budget))
+        self.form.show_values(asdict(self._settings), set(filter(setup.applies, OPTIONS)), setup.changes)
+        self.code.show_code(pseudocode(setup.method, self._settings))
+        if budget := session.budget or (prepared and prepared.budget):
+            self.amount.show_value(budget.amount)
+            self.unit.show_value(budget.unit)

@@ -1,0 +1,103 @@
+"""Why isn't it learning? A card for each cause, with its cells and its fix."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QPushButton, QWidget
+
+from mcdesk.i18n import tr, tr_n
+from mcdesk.ui.training.session import Session
+from mcdesk.ui.widgets import Label, column, row
+from mcdesk.worlds.table import Bools
+
+if TYPE_CHECKING:
+    from mcdesk.runs.diagnosis import Finding
+
+
+class Card(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.text, self.cells, self.fix = Label(wrap=True), QPushButton(), QPushButton()
+        self.cells.setCheckable(True)
+        self.cells.setToolTip(tr("Outline the cells concerned."))
+        self.fix.setToolTip(tr("Make this change and go on training."))
+        self.setLayout(column(self.text, row(self.cells, None, self.fix), margin=8))
+
+
+class DiagnosisPanel(QWidget):
+    fix_chosen = Signal(object)
+    outline_changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._lit = ""  # the cause whose cells are outlined
+        self.cards: list[Card] = []
+        self.verdict = Label(wrap=True)
+        self._list = column()
+        self.setLayout(
+            column(Label(tr("Why isn't it learning?"), "heading"), self.verdict, self._list, None, margin=(10, 8))
+        )
+        session.findings_changed.connect(self._refresh)
+        self._refresh()
+
+    @property
+    def findings(self) -> "list[Finding]":
+        """Before any training, that there has been too little of it is no news."""
+        return [f for f in self._session.findings or [] if self._session.episodes or f.cause != "too-early"]
+
+    def outlined(self) -> Bools | None:
+        finding = self._lit_finding()
+        if finding is None or not self.isVisible():
+            return None
+        cells = np.zeros(self._session.task.world.shape, bool)
+        cells[tuple(np.array(finding.cells, int).reshape(-1, 2).T - 1)] = True
+        return cells
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._session.judge.watch_diagnosis(True)
+        self.outline_changed.emit()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._session.judge.watch_diagnosis(False)
+        self.outline_changed.emit()
+
+    def _lit_finding(self) -> "Finding | None":
+        findings = self.findings
+        return next((f for f in findings if f.cause == self._lit), findings[0] if findings else None)
+
+    def _refresh(self) -> None:
+        findings, lit = self.findings, self._lit_finding()
+        while len(self.cards) < len(findings):
+            self._add_card()
+        for card in self.cards[len(findings) :]:
+            card.hide()
+        for card, finding in zip(self.cards, findings, strict=False):
+            card.text.setText(finding.text)
+            card.cells.setText(tr_n("{n:,} cell", "{n:,} cells", len(finding.cells)))
+            card.cells.setChecked(finding is lit)
+            card.fix.setText(finding.fix.label if finding.fix else "")
+            card.fix.setVisible(finding.fix is not None)
+            card.show()
+        self.verdict.setVisible(not findings)
+        if not self._session.episodes:
+            self.verdict.say(tr("Train first. If the run falls short, the causes appear here."), "faint")
+        elif self._session.findings is None:
+            self.verdict.say(tr("Looking…"), "faint")
+        else:
+            self.verdict.say(tr("It is learning: every cell is within 2% of the exact answer."), "good")
+        self.outline_changed.emit()
+
+    def _add_card(self) -> None:
+        card, index = Card(), len(self.cards)
+        card.cells.clicked.connect(lambda: self._light(index))
+        card.fix.clicked.connect(lambda: self.fix_chosen.emit(self.findings[index].fix))
+        self.cards.append(card)
+        self._list.addWidget(card)
+
+    def _light(self, index: int) -> None:
+        self._lit = self.findings[index].cause
+        self._refresh()

@@ -1,0 +1,151 @@
+"""Choosing an episode, and fetching it without holding up the window or the run."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+
+from mcdesk.errors import InputError
+from mcdesk.i18n import tr
+from mcdesk.learners.settings import EPISODE
+from mcdesk.runs.replay import Replay
+from mcdesk.ui.errands import Errands
+from mcdesk.ui.panels.form import NumberField
+from mcdesk.ui.theme import Look
+from mcdesk.ui.training.session import Session
+from mcdesk.ui.widgets import Label, action, button, row
+from mcdesk.worlds.grid import Cell, position
+
+if TYPE_CHECKING:
+    from mcdesk.runs.history import History
+
+Finder = Callable[["History"], int | None]
+
+
+class Picker(QWidget):
+    fetched = Signal(object)  # a Replay
+    said = Signal(str)  # why there is none, or that one is on its way
+
+    def __init__(self, session: Session, look: Look) -> None:
+        super().__init__()
+        self._session, self._look = session, look
+        self.errands = Errands(self)
+        self.replay: Replay | None = None
+        self._cell: Cell = (0, 0)
+        self._wanted: Finder | None = None
+
+        self.number = NumberField(EPISODE)
+        self.number.setToolTip(tr("Type an episode's number."))
+        self.number.changed.connect(self.pick)
+        self.number.refused.connect(self.said)
+        self._total = Label(tone="faint")
+        self.jumps = {
+            "first": action(self, tr("The first"), "", lambda: self.pick(1)),
+            "latest": action(self, tr("The latest"), "", self.pick_latest),
+            "arrival": action(self, tr("The first that reached a target"), "", self._pick_arrival),
+            "change": action(self, tr("The next that changed the policy"), "", self._pick_change, "]"),
+            "cell": action(self, "", "", self._pick_turn),
+        }
+        self.addActions(list(self.jumps.values()))
+        self.menu = QMenu(self)
+        self.menu.aboutToShow.connect(self._fill_menu)
+        self.go_to = button(
+            action(self, tr("Go to"), tr("Jump to a notable or a bookmarked episode."), icon=(look, "menu-down"))
+        )
+        self.go_to.setMenu(self.menu)
+        self.go_to.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.bookmark = action(
+            self,
+            tr("Bookmark"),
+            tr("Keep this episode whole in the saved run."),
+            self._bookmark,
+            "Ctrl+B",
+            (look, "bookmark-outline"),
+            checkable=True,
+        )
+        self.setLayout(row(Label(tr("Episode")), self.number, self._total, self.go_to, button(self.bookmark)))
+        session.curves_changed.connect(self._refresh)
+        self.choose_cell((0, 0))
+
+    def choose_cell(self, cell: Cell) -> None:
+        self._cell = cell
+        self.jumps["cell"].setText(
+            tr("The last that turned the arrow at {cell} (click a cell to choose)", cell=position(cell))
+        )
+
+    def pick(self, episode: int) -> None:
+        self._fetch(lambda _: episode, "")
+
+    def pick_latest(self) -> None:
+        self._fetch(lambda history: history.episodes, tr("There are no episodes yet."))
+
+    def forget(self) -> None:
+        self.replay = self._wanted = None
+
+    def _pick_arrival(self) -> None:
+        self._fetch(lambda history: history.first_arrival(), tr("No episode has reached a target yet."))
+
+    def _pick_change(self) -> None:
+        after = self.replay.episode if self.replay else 0
+        self._fetch(lambda history: history.next_change(after), tr("No later episode changed the policy."))
+
+    def _pick_turn(self) -> None:
+        state = self._cell[0] * self._session.task.world.shape[1] + self._cell[1]
+        none = tr("The arrow at {cell} has never turned.", cell=position(self._cell))
+        self._fetch(lambda history: history.last_change(state), none)
+
+    def _fetch(self, find: Finder, none: str) -> None:
+        self._wanted = find
+        self.said.emit(tr("Re-creating the episode…"))
+        asked = self._session.trainer.call(lambda run: (run.history(), dict(run.bookmarks)))
+
+        def work() -> Replay | None:
+            history, bookmarks = asked.result()
+            if find is not self._wanted:
+                return None
+            if not (episode := find(history)):
+                raise InputError(none)
+            return bookmarks.get(episode) or history.replay(episode)
+
+        self.errands.run(work, lambda replay: self._arrive(find, replay), lambda error: self._fail(find, error))
+
+    def _arrive(self, find: Finder, replay: Replay | None) -> None:
+        if replay and find is self._wanted:
+            self.replay = replay
+            self.number.show_value(replay.episode)
+            self.said.emit("")
+            self.fetched.emit(replay)
+            self._refresh()
+
+    def _fail(self, find: Finder, error: Exception) -> None:
+        if not isinstance(error, InputError):
+            self.errands.failed.emit(error)
+        elif find is self._wanted:
+            self.number.show_value(self.replay.episode if self.replay else 1)
+            self.said.emit(str(error))
+
+    def _bookmark(self) -> None:
+        if replay := self.replay:
+            keep = self.bookmark.isChecked()
+            asked = self._session.trainer.call(
+                lambda run: run.keep(replay) if keep else run.bookmarks.pop(replay.episode, None)
+            )
+            self.errands.run(asked.result)
+
+    def _refresh(self) -> None:
+        update = self._session.update
+        self._total.setText(tr("of {episodes:,}", episodes=self._session.episodes))
+        marked = bool(update and self.replay and self.replay.episode in update.bookmarks)
+        self.bookmark.setEnabled(self.replay is not None)
+        if not self.errands.busy and marked != self.bookmark.isChecked():
+            self.bookmark.setChecked(marked)
+
+    def _fill_menu(self) -> None:
+        self.menu.clear()
+        self.menu.addActions(list(self.jumps.values()))
+        self.menu.addSeparator()
+        for episode in self._session.update.bookmarks if self._session.update else ():
+            text = tr("Bookmark: episode {episode:,}", episode=episode)
+            self.menu.addAction(action(self.menu, text, "", partial(self.pick, episode)))

@@ -1,0 +1,170 @@
+"""Colours, light and dark."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import qtawesome
+from numpy.typing import NDArray
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QAction, QColor, QGuiApplication, QIcon, QPalette
+from PySide6.QtWidgets import QWidget
+
+
+@dataclass(frozen=True)
+class Theme:
+    window: str
+    surface: str  # behind pictures and fields
+    raised: str
+    line: str
+    text: str
+    faint: str
+    accent: str
+    accent_soft: str
+    good: str
+    warning: str
+    bad: str
+    blank: str  # a cell that nothing is known about
+    wall: str
+    # Colour scales, low to high. Each changes steadily in lightness, so it reads without colour vision.
+    values: tuple[str, ...]
+    visits: tuple[str, ...]
+    errors: tuple[str, ...]
+
+
+LIGHT = Theme(
+    window="#f3f4f7",
+    surface="#ffffff",
+    raised="#e7eaf0",
+    line="#d3d8e0",
+    text="#1d2430",
+    faint="#5f6b7c",
+    accent="#2563c9",
+    accent_soft="#dce8fb",
+    good="#1a7f4e",
+    warning="#a85a00",
+    bad="#c62f3e",
+    blank="#eceef2",
+    wall="#39414f",
+    values=("#fdf8d4", "#d3ecb9", "#8ed2bb", "#4bb0c0", "#2c82b8", "#28509b"),
+    visits=("#f8f1fa", "#d9c4e8", "#ab8bd0", "#7a55b0", "#4a2a80"),
+    errors=("#2b64ad", "#9cc3e4", "#f8f8f6", "#f6bd80", "#b95a08"),
+)
+DARK = Theme(
+    window="#1c2027",
+    surface="#14171d",
+    raised="#2b313c",
+    line="#39414e",
+    text="#e6e9ef",
+    faint="#9aa5b5",
+    accent="#6ea8ff",
+    accent_soft="#263c60",
+    good="#5fd097",
+    warning="#f0b050",
+    bad="#ff7d88",
+    blank="#22262e",
+    wall="#7b8596",
+    values=("#27305c", "#2a5583", "#25808f", "#35a884", "#8acd68", "#f0e55e"),
+    visits=("#2d2440", "#523a80", "#8462b8", "#b99ddd", "#eee2fa"),
+    errors=("#7db8f5", "#35618f", "#2a2e36", "#96602a", "#f7b15c"),
+)
+
+FORBIDDEN, TARGET, START, CLIFF, HOLE = "#f08a1c", "#e0357f", "#178a52", "#8c2f2f", "#0d1016"
+DARK_INK, LIGHT_INK = "#16202e", "#ffffff"
+AGENT, JUMP = "#ff5a36", "#8d4fe0"
+
+
+@cache
+def ramp(stops: tuple[str, ...]) -> NDArray[np.uint32]:
+    """256 ARGB colours through the stops."""
+    channels = np.array([QColor(stop).getRgb() for stop in stops]).T
+    red, green, blue = (
+        np.interp(np.linspace(0, 1, 256), np.linspace(0, 1, len(stops)), channel).round().astype(np.uint32)
+        for channel in channels[:3]
+    )
+    return np.asarray(np.uint32(0xFF000000) | red << 16 | green << 8 | blue, np.uint32)
+
+
+def translucent(colour: str, alpha: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(alpha)
+    return result
+
+
+class Look(QObject):
+    """A window's theme. It follows the system unless the user has chosen one."""
+
+    changed = Signal()
+
+    def __init__(self, window: QWidget, choice: str) -> None:
+        super().__init__(window)
+        self._window = window
+        self.theme = LIGHT
+        self.choose(choice)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
+
+    def choose(self, choice: str) -> None:
+        self.choice = choice
+        self._apply()
+
+    def set_icon(self, action: QAction, name: str) -> None:
+        action.setProperty("icon_name", name)
+        action.setIcon(self.icon(name, self.theme.surface if action.property("primary") else self.theme.text))
+
+    def icon(self, name: str, colour: str) -> QIcon:
+        icon: QIcon = qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=self.theme.line)
+        return icon
+
+    def _apply(self) -> None:
+        system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        self.theme = {"light": LIGHT, "dark": DARK}.get(self.choice, DARK if system_is_dark else LIGHT)
+        QGuiApplication.setPalette(_palette(self.theme))
+        self._window.setStyleSheet(_STYLE.format(t=self.theme))
+        for action in self._window.findChildren(QAction):
+            if name := action.property("icon_name"):
+                self.set_icon(action, name)
+        self.changed.emit()
+
+
+def _palette(theme: Theme) -> QPalette:
+    palette, role = QPalette(QColor(theme.window), QColor(theme.window)), QPalette.ColorRole
+    for colour, roles in (
+        (theme.text, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
+        (theme.surface, (role.Base, role.ToolTipBase, role.HighlightedText)),
+        (theme.window, (role.AlternateBase,)),
+        (theme.accent, (role.Highlight, role.Link, role.Accent)),
+        (theme.faint, (role.PlaceholderText,)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, translucent(theme.faint, 0.6))
+    return palette
+
+
+_STYLE = """
+QToolBar {{ border: none; border-bottom: 1px solid {t.line}; padding: 3px 6px; spacing: 3px; }}
+QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px 5px; }}
+QToolButton:hover {{ background: {t.raised}; }}
+QToolButton:checked, QToolButton:pressed {{ background: {t.accent_soft}; }}
+QToolButton:focus {{ border-color: {t.accent}; }}
+QToolButton#primary {{ background: {t.accent}; color: {t.surface}; font-weight: 600; padding: 3px 10px; }}
+QToolButton#primary:focus {{ border-color: {t.text}; }}
+QToolButton#primary:disabled {{ background: {t.raised}; color: {t.faint}; }}
+QTabWidget::pane {{ border: none; border-top: 1px solid {t.line}; }}
+QTabBar::tab {{ padding: 6px 10px; border: none; border-bottom: 2px solid transparent; color: {t.faint}; }}
+QTabBar::tab:selected {{ color: {t.text}; border-bottom-color: {t.accent}; }}
+QTabBar::tab:selected:focus {{ background: {t.accent_soft}; }}
+QSplitter::handle {{ background: {t.line}; }}
+QStatusBar {{ border-top: 1px solid {t.line}; }}
+QStatusBar::item {{ border: none; }}
+#surface {{ background: {t.surface}; }}
+#card {{ background: {t.surface}; border: 1px solid {t.line}; border-radius: 6px; }}
+#banner {{ background: {t.accent_soft}; }}
+QLabel[tone="faint"] {{ color: {t.faint}; }}
+QLabel[tone="heading"] {{ color: {t.faint}; font-weight: 600; }}
+QLabel[tone="changed"] {{ color: {t.accent}; }}
+QLabel[tone="good"] {{ color: {t.good}; font-weight: 600; }}
+QLabel[tone="warning"] {{ color: {t.warning}; }}
+QLabel[tone="bad"] {{ color: {t.bad}; }}
+"""

@@ -1,0 +1,132 @@
+"""The worker that solves: the exact answer for each task, then verdicts, curve scores and a diagnosis."""
+
+import threading
+import time
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtCore import QObject, QThread, Signal
+
+from mcdesk.errors import InputError
+from mcdesk.learners.settings import Settings
+from mcdesk.runs.budget import Budget, default_budget
+from mcdesk.runs.task import Task
+from mcdesk.ui.training.trainer import Update
+from mcdesk.worlds.table import Bools
+
+if TYPE_CHECKING:
+    from mcdesk.runs.reference import References
+
+
+class Prepared(NamedTuple):
+    """A task that can be run."""
+
+    settings: Settings
+    budget: Budget
+    remark: str
+    remarked: Bools
+
+
+class _OvertakenError(Exception):
+    """The task changed while it was being solved."""
+
+
+class Judge(QThread):
+    """Each signal carries the task that it is about, so that the window can drop what is stale."""
+
+    prepared = Signal(object, object)
+    refused = Signal(object, str)
+    solved = Signal(object, object)  # a Reference
+    judged = Signal(object, object, object)  # the Snapshot, and its Verdict
+    diagnosed = Signal(object, object)  # a list of Finding
+    scored = Signal()
+    failed = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._wake = threading.Event()
+        self._alive = True
+        # Only the latest of each matters.
+        self._task: Task | None = None
+        self._update: Update | None = None
+        self._watching = False
+
+    def set_task(self, task: Task) -> None:
+        self._task = task
+        self._wake.set()
+
+    def consider(self, update: Update) -> None:
+        self._update = update
+        if not update.running:  # while training it keeps its own time
+            self._wake.set()
+
+    def watch_diagnosis(self, on: bool) -> None:
+        """Diagnose during training too."""
+        self._watching = on
+
+    def stop(self) -> None:
+        self._alive = False
+        self._wake.set()
+
+    def run(self) -> None:
+        from mcdesk.runs.reference import References  # loads scipy
+
+        references = References()
+        solved: Task | None = None
+        judged: Update | None = None
+        rest = 0.0
+        while self._alive:
+            self._wake.wait(rest)
+            self._wake.clear()
+            task, update, began = self._task, self._update, time.perf_counter()
+            try:
+                if task and task is not solved:
+                    solved = task
+                    self._solve(task, references)
+                if update and update is not judged and update.snapshot.task is task:
+                    judged = update
+                    self._judge(update, references)
+                busy = update is not None and self._score(update, task, references)
+            except _OvertakenError:
+                busy = True
+            except Exception as error:
+                self._update, busy = None, False
+                self.failed.emit(error)
+            # While training, leave most of the time to the trainer and the window.
+            training = update is not None and update.running
+            rest = max(0.05, 2 * (time.perf_counter() - began)) if training else 0 if busy else 0.1
+
+    def _poll(self, task: Task | None) -> None:
+        if task is not self._task or not self._alive:
+            raise _OvertakenError
+
+    def _solve(self, task: Task, references: "References") -> None:
+        from mcdesk.worlds.repairs import remark_on
+
+        try:
+            _ = task.policy
+        except InputError as error:
+            self.refused.emit(task, str(error))
+            return
+        self.prepared.emit(task, Prepared(task.settings, default_budget(task), *remark_on(task.original)))
+        self.solved.emit(task, references.get(task, task.settings.epsilon, lambda: self._poll(task)))
+
+    def _judge(self, update: Update, references: "References") -> None:
+        from mcdesk.runs.diagnosis import diagnose
+
+        snapshot, task = update.snapshot, update.snapshot.task
+        reference = references.get(task, snapshot.epsilon, lambda: self._poll(task))
+        self.solved.emit(task, reference)
+        self.judged.emit(task, snapshot, references.judge(reference, snapshot.greedy))
+        if self._watching or not update.running:
+            self.diagnosed.emit(task, diagnose(snapshot, reference, lambda: self._poll(task)))
+
+    def _score(self, update: Update, task: Task | None, references: "References") -> bool:
+        """Score curve points for a little while. True if some are left."""
+        until, log, scored = time.perf_counter() + 0.02, update.log, False
+        while more := log.score_one(references, len(log), lambda: self._poll(task)):
+            scored = True
+            if time.perf_counter() > until:
+                break
+        if scored:
+            self.scored.emit()
+        return more

@@ -1,0 +1,177 @@
+"""The window's view of training: it steers the two workers, and keeps what they last said."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from mcdesk.learners.setup import Setup
+from mcdesk.runs.budget import Budget
+from mcdesk.runs.snapshot import Snapshot
+from mcdesk.runs.task import Task
+from mcdesk.ui.canvas.layers import Knowledge
+from mcdesk.ui.training.judge import Judge, Prepared
+from mcdesk.ui.training.trainer import Trainer, Update
+from mcdesk.worlds.grid import GridWorld
+
+if TYPE_CHECKING:
+    from mcdesk.runs.diagnosis import Finding
+    from mcdesk.runs.reference import Reference, Verdict
+    from mcdesk.runs.run import Run
+
+
+class Session(QObject):
+    task_changed = Signal()  # the task, or what is known about running it
+    task_replaced = Signal()
+    tables_changed = Signal()
+    curves_changed = Signal()
+    findings_changed = Signal()
+    running_changed = Signal()
+    run_replaced = Signal()
+    failed = Signal(object)
+
+    def __init__(self, parent: QObject, world: GridWorld) -> None:
+        super().__init__(parent)
+        self.task = Task(world, Setup())
+        self.budget: Budget | None = None
+        self.prepared: Prepared | None = None
+        self.problem = ""  # why the task cannot be run
+        self.update: Update | None = None
+        self.reference: Reference | None = None
+        self.verdict: Verdict | None = None
+        self.findings: list[Finding] | None = None
+        self.running = False
+        self.ready = False  # the learner is compiled
+        self._valid_from = 0  # updates from before this command are about another run
+        self._steered_at = 0  # and those from before this one do not know whether it should be running
+
+        self.trainer, self.judge = Trainer(self), Judge(self)
+        self.trainer.updated.connect(self._on_update)
+        self.trainer.failed.connect(self._on_failure)
+        self.judge.failed.connect(self._on_failure)
+        self.judge.prepared.connect(self._on_prepared)
+        self.judge.refused.connect(self._on_refused)
+        self.judge.solved.connect(self._on_solved)
+        self.judge.judged.connect(self._on_judged)
+        self.judge.diagnosed.connect(self._on_diagnosed)
+        self.judge.scored.connect(self.curves_changed)
+        self.trainer.set_task(self.task)
+        self.judge.set_task(self.task)
+
+    def start(self) -> None:
+        self.judge.start()
+        self.trainer.start()
+
+    def stop(self) -> None:
+        for worker in (self.trainer, self.judge):
+            worker.stop()
+        for worker in (self.trainer, self.judge):
+            worker.wait()
+
+    @property
+    def snapshot(self) -> Snapshot | None:
+        return self.update.snapshot if self.update else None
+
+    @property
+    def episodes(self) -> int:
+        return self.update.snapshot.episodes if self.update else 0
+
+    @property
+    def knowledge(self) -> Knowledge:
+        current = self.reference is not None and self.reference.task is self.task
+        return Knowledge(self.task.world, self.snapshot, self.reference, self.verdict, current)
+
+    def change(self, world: GridWorld | None = None, setup: Setup | None = None, fresh: bool = False) -> None:
+        """Edit the run if what it has learned carries over, and otherwise begin a new one."""
+        task = Task(world or self.task.world, setup or self.task.setup)
+        if task.setup.method.by_iteration != self.task.setup.method.by_iteration:
+            self.set_budget(None)
+        fresh = fresh or not task.can_follow(self.task)
+        serial = self.trainer.set_task(task, fresh)
+        self._take(task, serial if fresh else None)
+
+    def adopt(self, run: "Run") -> None:
+        self.budget = run.budget
+        self._steer(serial := self.trainer.adopt(run), running=False)
+        self._take(run.task, serial)
+
+    def reset(self) -> None:
+        self.pause()
+        self._take(self.task, self.trainer.set_task(self.task, fresh=True))
+
+    def toggle(self) -> None:
+        if self.running:
+            self.pause()
+        elif not self.problem:
+            self._steer(self.trainer.train(), running=True)
+
+    def step(self) -> None:
+        self._steer(self.trainer.step(), running=False)
+
+    def pause(self) -> None:
+        self._steer(self.trainer.pause(), running=False)
+
+    def set_budget(self, budget: Budget | None) -> None:
+        self.budget = budget
+        self.trainer.set_budget(budget)
+        self.task_changed.emit()
+
+    def _steer(self, serial: int, running: bool) -> None:
+        self._steered_at, self.running = serial, running
+        self.running_changed.emit()
+
+    def _take(self, task: Task, new_run: int | None) -> None:
+        if task is not self.task:
+            if (task.world.shape, task.world.actions) != (self.task.world.shape, self.task.world.actions):
+                self.reference = None
+            self.task, self.prepared = task, None
+            self.judge.set_task(task)
+            self.task_replaced.emit()
+        self.verdict = self.findings = None
+        if new_run is not None:
+            self._valid_from, self.update = new_run, None
+            self.run_replaced.emit()
+        for signal in (self.task_changed, self.tables_changed, self.curves_changed, self.findings_changed):
+            signal.emit()
+
+    def _on_update(self, update: Update) -> None:
+        QTimer.singleShot(0, self, self.trainer.drawn)  # after the repaint that this asks for
+        self.ready = True
+        if update.serial < self._valid_from or not update.snapshot.task.can_follow(self.task):
+            return
+        self.update = update
+        self.judge.consider(update)
+        if self.running and not update.running and update.serial >= self._steered_at:
+            self._steer(update.serial, running=False)
+        self.tables_changed.emit()
+        self.curves_changed.emit()
+
+    def _on_failure(self, error: Exception) -> None:
+        self.pause()
+        self.failed.emit(error)
+
+    def _on_prepared(self, task: Task, prepared: Prepared) -> None:
+        if task is self.task:
+            self.prepared, self.problem = prepared, ""
+            self.task_changed.emit()
+
+    def _on_refused(self, task: Task, problem: str) -> None:
+        if task is self.task:
+            self.problem, self.reference = problem, None
+            self.task_changed.emit()
+            self.tables_changed.emit()
+
+    def _on_solved(self, task: Task, reference: "Reference") -> None:
+        if task is self.task and reference is not self.reference:
+            self.reference = reference
+            self.tables_changed.emit()
+
+    def _on_judged(self, task: Task, snapshot: Snapshot, verdict: "Verdict") -> None:
+        if task is self.task and self.update:
+            self.verdict = verdict
+            if not self.running:  # otherwise the next snapshot is about to be drawn anyway
+                self.tables_changed.emit()
+
+    def _on_diagnosed(self, task: Task, findings: "list[Finding]") -> None:
+        if task is self.task and self.update and findings != self.findings:
+            self.findings = findings
+            self.findings_changed.emit()

@@ -1,0 +1,135 @@
+"""Small pieces that the whole window is built from."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QDialog,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMessageBox,
+    QScrollArea,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from mcdesk.ui.theme import Look
+
+Box = TypeVar("Box", bound=QBoxLayout)
+Item = QWidget | QLayout | int | None  # a number is a gap, and None a stretch
+Keys = str | QKeySequence.StandardKey
+
+
+class Label(QLabel):
+    """Plain text always: a user's name for a world must never be read as markup."""
+
+    def __init__(self, text: str = "", tone: str = "", wrap: bool = False) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(wrap)
+        self.say(text, tone)
+
+    def say(self, text: str, tone: str = "") -> None:
+        self.setText(text)
+        if tone != (self.property("tone") or ""):
+            self.setProperty("tone", tone)
+            self.style().polish(self)
+
+
+def _filled(box: Box, items: Sequence[Item], margin: int | tuple[int, int], spacing: int) -> Box:
+    across, down = (margin, margin) if isinstance(margin, int) else margin
+    box.setContentsMargins(across, down, across, down)
+    box.setSpacing(spacing)
+    for item in items:
+        if item is None:
+            box.addStretch()
+        elif isinstance(item, int):
+            box.addSpacing(item)
+        elif isinstance(item, QLayout):
+            box.addLayout(item)
+        else:
+            box.addWidget(item)
+    return box
+
+
+def row(*items: Item, margin: int | tuple[int, int] = 0, spacing: int = 6) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), items, margin, spacing)
+
+
+def column(*items: Item, margin: int | tuple[int, int] = 0, spacing: int = 6) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, margin, spacing)
+
+
+def framed(layout: QLayout, name: str = "") -> QFrame:
+    """A widget with this layout. `name` picks its look in the style sheet."""
+    frame = QFrame()
+    frame.setObjectName(name)
+    frame.setLayout(layout)
+    return frame
+
+
+def scrolling(widget: QWidget) -> QScrollArea:
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(widget)
+    return area
+
+
+def action(
+    owner: QObject,
+    text: str,
+    tip: str,
+    slot: Callable[[], object] | None = None,
+    keys: Keys | Sequence[Keys] = (),
+    icon: tuple[Look, str] | None = None,
+    checkable: bool = False,
+) -> QAction:
+    made = QAction(text, owner, checkable=checkable)
+    made.setShortcuts([QKeySequence(each) for each in ([keys] if isinstance(keys, Keys) else keys)])
+    shortcut = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    made.setToolTip(f"{tip} ({shortcut})" if shortcut else tip)
+    if icon:
+        icon[0].set_icon(made, icon[1])
+    if slot:
+        made.triggered.connect(lambda: slot())
+    return made
+
+
+def button(of: QAction, text: bool = True) -> QToolButton:
+    made = QToolButton()
+    made.setDefaultAction(of)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    style = Qt.ToolButtonStyle
+    made.setToolButtonStyle(
+        style.ToolButtonIconOnly
+        if not text
+        else style.ToolButtonTextOnly
+        if of.icon().isNull()
+        else style.ToolButtonTextBesideIcon
+    )
+    return made
+
+
+def show_dialog(dialog: QDialog) -> None:
+    """Modal, but without a nested event loop, in which the window could be closed under the caller."""
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()
+
+
+def message(parent: QWidget, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Warning) -> QMessageBox:
+    box = QMessageBox(icon, "mcdesk", text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    return box
+
+
+def complain(parent: QWidget, text: str) -> None:
+    show_dialog(message(parent, text))
