@@ -10,7 +10,7 @@ from mcdesk.options import Value
 from mcdesk.worlds.table import Table
 
 CUT_OFF = 0.001  # the share of a return that the look-ahead may leave out
-_NOISY_ITERATIONS = 20  # of MC Basic, where returns vary
+_NOISY_ITERATIONS = 12  # of MC Basic, where returns vary
 
 
 def fitted(table: Table, method: Algorithm) -> dict[str, Value]:
@@ -26,8 +26,9 @@ def fitted(table: Table, method: Algorithm) -> dict[str, Value]:
         fits["bonus"] = _rounded("bonus", 10 * _wage(table))
     if method.by_iteration:
         fits["episode_length"] = length = max(length, ahead)
-        affordable = 2 * step_budget(table) // (_NOISY_ITERATIONS * table.pairs * length)
-        fits["episodes_per_pair"] = 1 if table.deterministic else min(max(affordable, 200), 5000)
+        usual = min(length, 100) if table.terminal[table.goal].any() else length  # arriving ends most of them
+        affordable = 4 * step_budget(table) // (_NOISY_ITERATIONS * table.pairs * usual)
+        fits["episodes_per_pair"] = 1 if table.deterministic else min(max(affordable, 200), 20_000)
     return fits
 
 

@@ -67,7 +67,7 @@ class _Case:
     def setting(self, name: str, value: Value) -> Fix:
         option = OPTIONS[name]
         shown = tr(option.choices[value]) if isinstance(value, str) else f"{value:,}"
-        return Fix(tr("{setting}: {value}", setting=tr(option.label), value=shown), {name: value})
+        return Fix(tr("{setting} → {value}", setting=tr(option.label), value=shown), {name: value})
 
     @cached_property
     def distance(self) -> Floats:
@@ -126,7 +126,7 @@ def _small_gamma(case: _Case) -> Finding | None:
                 "With γ = {gamma:g} the target is not worth the trip: even the optimal policy need not go there.",
                 gamma=gamma,
             )
-            fix = Fix(tr("Discount γ: {gamma:g}", gamma=larger), world=case.world.with_rules(gamma=larger))
+            fix = Fix(tr("Discount γ → {gamma:g}", gamma=larger), world=case.world.with_rules(gamma=larger))
             return case.finding("small-gamma", text, cells, fix)
     return None
 

@@ -89,9 +89,8 @@ class Run:
 
         `progress` is told the share done, about a hundred times a second; it stops training by returning True.
         """
-        if budget := budget_of(episodes, steps, iterations):
-            self.goal = self.after(budget)
-        goal = self.next_goal()
+        budget = budget_of(episodes, steps, iterations)
+        self.goal = goal = self.after(budget) if budget else self.next_goal()
         work = self.left(goal)
         while not self.advance(goal):
             if progress and progress(1 - self.left(goal) / work):

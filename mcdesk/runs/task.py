@@ -106,7 +106,7 @@ def read_policy(text: str, world: GridWorld, table: Table, seed: int = 0) -> Int
 
         return optimum(table).choice
     with located("policy"):
-        if name.isalpha() and name.strip("vo") and len(name) != table.states:
+        if name != "drawn" and name.isalpha() and name.strip("vo") and len(name) != table.states:
             raise InputError(tr("use uniform, optimal, random, drawn, or rows of arrows such as >>v/^vv/>>o"))
         arrows = world.arrows if name == "drawn" else read_arrows(text, world)
         missing = (arrows >= world.actions) & (arrows != ANY)

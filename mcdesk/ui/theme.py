@@ -155,6 +155,12 @@ QTabWidget::pane {{ border: none; border-top: 1px solid {t.line}; }}
 QTabBar::tab {{ padding: 6px 10px; border: none; border-bottom: 2px solid transparent; color: {t.faint}; }}
 QTabBar::tab:selected {{ color: {t.text}; border-bottom-color: {t.accent}; }}
 QTabBar::tab:selected:focus {{ background: {t.accent_soft}; }}
+QToolButton[popupMode="2"] {{ padding-right: 16px; }}
+QToolButton::menu-indicator {{ subcontrol-position: right center; right: 3px; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+QRadioButton::indicator:unchecked, QCheckBox::indicator:unchecked {{
+    width: 12px; height: 12px; border: 1px solid {t.faint}; background: {t.surface}; }}
+QRadioButton::indicator:unchecked {{ border-radius: 7px; }}
 QSplitter::handle {{ background: {t.line}; }}
 QStatusBar {{ border-top: 1px solid {t.line}; }}
 QStatusBar::item {{ border: none; }}

@@ -13,6 +13,7 @@ from mcdesk.ui.canvas.glyphs import STAY_RADIUS, Style, draw_cell, wedge
 from mcdesk.ui.canvas.picture import Mark, Picture
 from mcdesk.ui.canvas.viewport import Frame
 from mcdesk.ui.theme import Theme
+from mcdesk.wording import short_count
 from mcdesk.worlds.grid import STAY, STEPS, Kind
 from mcdesk.worlds.table import Bools, Ints
 
@@ -174,7 +175,8 @@ def _write(painter: QPainter, picture: Picture, frame: Frame, numbers: NDArray[n
         for number, place, on_dark in zip(numbers[cell].tolist(), places, dark[cell].tolist(), strict=False):
             if number == number:
                 painter.setPen(inks[on_dark])
-                painter.drawText(rect.translated(place), Qt.AlignmentFlag.AlignCenter, picture.written(number))
+                text = _shortened(picture.written(number), number, 4 if wedges else 5 if size < 48 else 7)
+                painter.drawText(rect.translated(place), Qt.AlignmentFlag.AlignCenter, text)
 
     own_rewards = picture.world.own_rewards[frame.visible]
     font.setPixelSize(round(max(9, size * 0.15)))
@@ -182,7 +184,15 @@ def _write(painter: QPainter, picture: Picture, frame: Frame, numbers: NDArray[n
     painter.setFont(font)
     for cell, rect in _each_cell(frame, ~np.isnan(own_rewards)):
         text = f"{own_rewards[cell]:+.3g}"
-        tag = painter.boundingRect(rect.adjusted(0, 2, -5, 0), Qt.AlignmentFlag.AlignRight, text).adjusted(-2, 0, 2, 0)
+        tag = painter.boundingRect(rect.adjusted(0, 1, 0, 0), Qt.AlignmentFlag.AlignHCenter, text).adjusted(-2, 0, 2, 0)
         painter.fillRect(tag, QColor("#ffe27a"))
         painter.setPen(inks[0])
         painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def _shortened(text: str, number: float, room: int) -> str:
+    """Fewer digits for a number that would run into its neighbours."""
+    if len(text) <= room:
+        return text
+    size = abs(number)
+    return "-" * (number < 0) + (short_count(size) if size >= 10 else f"{size:.2g}".replace("0.", ".", size < 1))

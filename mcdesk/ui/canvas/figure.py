@@ -12,7 +12,7 @@ from mcdesk.ui.canvas.cells import NUMBERS_FROM, Cells
 from mcdesk.ui.canvas.glyphs import pen, polygon
 from mcdesk.ui.canvas.picture import Picture
 from mcdesk.ui.canvas.viewport import Frame
-from mcdesk.ui.theme import Theme
+from mcdesk.ui.theme import Theme, translucent
 from mcdesk.worlds.table import Bools
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -41,7 +41,7 @@ def draw_figure(
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, vector)
     cells.draw(painter, picture, frame, theme, outlined, vector)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    _jumps(painter, picture, frame, theme)
+    draw_jumps(painter, picture, frame, theme)
     painter.restore()
 
     painter.save()
@@ -95,7 +95,7 @@ def _colour_scale(painter: QPainter, picture: Picture, shown: QRectF, theme: The
         painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, picture.written(picture.scale.at(share)))
 
 
-def _jumps(painter: QPainter, picture: Picture, frame: Frame, theme: Theme) -> None:
+def draw_jumps(painter: QPainter, picture: Picture, frame: Frame, theme: Theme) -> None:
     rows, columns = frame.visible
     in_view = (
         (cell, jump)
@@ -105,10 +105,11 @@ def _jumps(painter: QPainter, picture: Picture, frame: Frame, theme: Theme) -> N
     for cell, jump in itertools.islice(in_view, _MOST_JUMPS):
         aside = QPointF(0.3, -0.12) * frame.size  # clear of the arrow and the number
         start, end = frame.rect(cell).center() + aside, frame.rect(jump.to).center() + aside
-        middle = draw_curved_arrow(painter, start, end, colours.JUMP, max(1.2, frame.size / 32))
+        middle = _curved_arrow(painter, start, end, colours.JUMP, max(1.2, frame.size / 32))
         if frame.size >= NUMBERS_FROM:
             text = f"{jump.reward:+g}"
-            tag = painter.boundingRect(QRectF(middle, middle), _CENTRE, text).adjusted(-4, 0, 4, 0)
+            tag = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 8, painter.fontMetrics().height())
+            tag.moveCenter(middle)
             painter.setBrush(QColor(theme.surface))
             painter.setPen(pen(colours.JUMP, 1))
             painter.drawRoundedRect(tag, 5, 5)
@@ -116,13 +117,14 @@ def _jumps(painter: QPainter, picture: Picture, frame: Frame, theme: Theme) -> N
             painter.drawText(tag, _CENTRE, text)
 
 
-def draw_curved_arrow(painter: QPainter, start: QPointF, end: QPointF, colour: str, width: float) -> QPointF:
+def _curved_arrow(painter: QPainter, start: QPointF, end: QPointF, colour: str, width: float) -> QPointF:
     """Gives the middle of the curve."""
     along = end - start
     length = math.hypot(along.x(), along.y()) or 1
     bend = (start + end) / 2 + QPointF(along.y(), -along.x()) * min(0.2, 14 * width / length)
     path = QPainterPath(start)
     path.quadTo(bend, end)
+    painter.strokePath(path, pen(translucent(colours.LIGHT_INK, 0.7), width + 1.6))  # shows on dark cells too
     painter.strokePath(path, pen(colour, width))
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(colour))

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from mcdesk.ui import theme as colours
 from mcdesk.ui.canvas.picture import Mark
@@ -35,6 +35,10 @@ def polygon(*points: tuple[float, float]) -> QPolygonF:
 
 def draw_cell(painter: QPainter, kind: Kind, marks: Mark, style: Style) -> None:
     ink = colours.LIGHT_INK if Mark.ON_DARK in marks else colours.DARK_INK
+    # The gap between cells.
+    if style.has_arrows and kind != Kind.WALL:
+        painter.fillRect(QRectF(1 - style.pixel, 0, style.pixel, 1), QColor(style.theme.surface))
+        painter.fillRect(QRectF(0, 1 - style.pixel, 1, style.pixel), QColor(style.theme.surface))
     _wind(painter, marks, ink)
     if style.wedges and Mark.BLANK not in marks:
         _wedge_lines(painter, marks, style)
@@ -43,11 +47,7 @@ def draw_cell(painter: QPainter, kind: Kind, marks: Mark, style: Style) -> None:
         special = style.theme.accent if Mark.DRAWN in marks else colours.AGENT if Mark.TURNED in marks else ink
         _arrows(painter, marks, special, style)
     if style.has_arrows:
-        draw_flags(painter, marks, style)
-    # The gap between cells.
-    if style.has_arrows and kind != Kind.WALL:
-        painter.fillRect(QRectF(1 - style.pixel, 0, style.pixel, 1), QColor(style.theme.surface))
-        painter.fillRect(QRectF(0, 1 - style.pixel, 1, style.pixel), QColor(style.theme.surface))
+        _flags(painter, marks, style)
     if Mark.OUTLINED in marks:
         width = max(0.05, 1.5 * style.pixel)
         _stroke(painter, QPen(QColor(style.theme.bad), width, Qt.PenStyle.DotLine))
@@ -121,7 +121,13 @@ def _arrows(painter: QPainter, marks: Mark, colour: str, style: Style) -> None:
     hub = reach * 0.4 if STAY in actions else 0
     painter.save()
     painter.translate(0.5, 0.41 if style.numbered else 0.5)
-    _stroke(painter, pen(colour, max(reach * (0.2 if len(actions) == 1 else 0.16), 1.2 * style.pixel) * (1.6 if Mark.TURNED in marks else 1)))
+    _stroke(
+        painter,
+        pen(
+            colour,
+            max(reach * (0.2 if len(actions) == 1 else 0.16), 1.2 * style.pixel) * (1.6 if Mark.TURNED in marks else 1),
+        ),
+    )
     for action in actions:
         if action == STAY:
             radius = reach * 0.6 if len(actions) == 1 else hub
@@ -153,19 +159,21 @@ def _wedge_lines(painter: QPainter, marks: Mark, style: Style) -> None:
         painter.drawLine(QPointF(0.5 + x * inner, 0.5 + y * inner), QPointF(0.5 + x / 2, 0.5 + y / 2))
     if inner:
         painter.drawPolygon(wedge(STAY))
+    best = QPainterPath()
     for action in (action for action in range(style.wedges) if marks & (1 << action)):
-        painter.save()
-        painter.translate(0.5, 0.5)
-        _fill(painter, colours.AGENT if Mark.TURNED in marks else colours.DARK_INK, 0.012)
-        if action == STAY:
-            painter.drawEllipse(QPointF(0, -0.115), 0.035, 0.035)
-        else:
-            painter.rotate(90 * action)
-            painter.drawPolygon(polygon((-0.065, -0.425), (0, -0.495), (0.065, -0.425)))
-        painter.restore()
+        part, middle = QPainterPath(), QPainterPath()
+        part.addPolygon(wedge(action))
+        if inner and action != STAY:
+            middle.addPolygon(wedge(STAY))
+        part.closeSubpath()
+        best.addPath(part.subtracted(middle))
+    # Light under dark, so that the outline shows on any colour.
+    width = max(0.02, 1.3 * style.pixel)
+    painter.strokePath(best, pen(colours.LIGHT_INK, 2.2 * width))
+    painter.strokePath(best, pen(colours.AGENT if Mark.TURNED in marks else colours.DARK_INK, width))
 
 
-def draw_flags(painter: QPainter, marks: Mark, style: Style) -> None:
+def _flags(painter: QPainter, marks: Mark, style: Style) -> None:
     if Mark.WRONG in marks:
         _fill(painter, "#d92638", 0.02)
         painter.drawPolygon(polygon((0.76, 0.01), (0.98, 0.01), (0.98, 0.23)))

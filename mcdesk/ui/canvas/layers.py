@@ -27,7 +27,7 @@ class Layer(NamedTuple):
 
 LAYERS = {
     "values": Layer(N_("Values"), N_("Show each cell's value and the policy's arrows.")),
-    "q": Layer(N_("Q"), N_("Show each action's value as a wedge; the middle is “stay”.")),
+    "q": Layer(N_("Q"), N_("Show each action's value as a wedge, the best outlined; the middle is “stay”.")),
     "visits": Layer(N_("Visits"), N_("Show how many returns each cell's estimates rest on.")),
     "error": Layer(N_("Error"), N_("Show the estimate minus the exact value.")),
 }
@@ -51,7 +51,10 @@ def pictures(layer: str, known: Knowledge) -> tuple[Picture, Picture]:
     exact = Picture(world, tr("Exact"))
     if reference:
         truth = reference.truth.q if wedges else reference.truth.values
-        title = tr("Exact: {what}", what=reference.title) if known.current else tr("Exact: solving…")
+        title = (
+            tr("Exact Q, from {what}", what=reference.title) if wedges else tr("Exact: {what}", what=reference.title)
+        )
+        title = title if known.current else tr("Exact: solving…")
         exact = grid_picture(world, title, truth, None, lambda: _exact_marks(reference))
     if snapshot is None or not snapshot.episodes:
         return Picture(

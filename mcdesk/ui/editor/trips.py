@@ -82,12 +82,12 @@ class Trips(QObject):
         if move.moved != move.action:
             action = tr("{meant}, but slipped {moved}", meant=action, moved=tr(ACTION_NAMES[move.moved]))
         text = tr(
-            "Step {steps}: {action}, reward {reward}. This adds γ^{power} × {reward} to the return, now {gain}.",
+            "Step {steps}: {action}, reward {reward}. This adds γ{power} × {reward} to the return, now {gain}.",
             steps=steps,
             action=action,
             reward=number(move.reward),
             gain=number(self.walk.gain),
-            power=steps - 1,
+            power=str(steps - 1).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")),
         )
         if self.walk.ended:
             return f"{text} {tr('The episode has ended.')}"

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListView, QListWidget,
 
 from mcdesk.i18n import tr
 from mcdesk.ui.canvas.cells import Cells
+from mcdesk.ui.canvas.figure import draw_jumps
 from mcdesk.ui.canvas.picture import Picture, scale_over
 from mcdesk.ui.canvas.viewport import place
 from mcdesk.ui.theme import Theme
@@ -58,6 +59,8 @@ def _thumbnail(name: str, theme: Theme, ratio: float) -> QIcon:
     frame = place(QRectF(0, 0, _SIZE.width(), _SIZE.height()), answer.world.shape, ratio)
     with QPainter(pixmap) as painter:
         Cells().draw(painter, picture, frame, theme, None, vector=False)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw_jumps(painter, picture, frame, theme)
     icon = QIcon(pixmap)
     icon.addPixmap(pixmap, QIcon.Mode.Selected)  # not tinted
     return icon

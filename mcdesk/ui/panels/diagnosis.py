@@ -24,7 +24,7 @@ class Card(QFrame):
         self.cells.setCheckable(True)
         self.cells.setToolTip(tr("Outline the cells concerned."))
         self.fix.setToolTip(tr("Make this change and go on training."))
-        self.setLayout(column(self.text, row(self.cells, None, self.fix), margin=8))
+        self.setLayout(column(self.text, row(self.cells, None), self.fix, margin=8))
 
 
 class DiagnosisPanel(QWidget):
@@ -77,9 +77,9 @@ class DiagnosisPanel(QWidget):
             card.hide()
         for card, finding in zip(self.cards, findings, strict=False):
             card.text.setText(finding.text)
-            card.cells.setText(tr_n("{n:,} cell", "{n:,} cells", len(finding.cells)))
+            card.cells.setText(tr_n("Show the cell", "Show the {n:,} cells", len(finding.cells)))
             card.cells.setChecked(finding is lit)
-            card.fix.setText(finding.fix.label if finding.fix else "")
+            card.fix.setText(tr("Fix: {fix}", fix=finding.fix.label) if finding.fix else "")
             card.fix.setVisible(finding.fix is not None)
             card.show()
         self.verdict.setVisible(not findings)

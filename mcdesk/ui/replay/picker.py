@@ -51,9 +51,7 @@ class Picker(QWidget):
         self.addActions(list(self.jumps.values()))
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self._fill_menu)
-        self.go_to = button(
-            action(self, tr("Go to"), tr("Jump to a notable or a bookmarked episode."), icon=(look, "menu-down"))
-        )
+        self.go_to = button(action(self, tr("Go to"), tr("Jump to a notable or a bookmarked episode.")))
         self.go_to.setMenu(self.menu)
         self.go_to.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.bookmark = action(

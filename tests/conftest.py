@@ -1,0 +1,20 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, Phase, settings
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ["LANGUAGE"] = "en"
+
+settings.register_profile("thorough", deadline=None, max_examples=2000, suppress_health_check=list(HealthCheck))
+# Shrinking a failure can take minutes; `--hypothesis-profile thorough` does it.
+settings.register_profile(
+    "seeded", settings.get_profile("thorough"), derandomize=True, max_examples=100, phases=[Phase.generate]
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _own_state(tmp_path, monkeypatch):
+    """No test sees the user's layout, recent files or unsaved work."""
+    monkeypatch.setenv("MCDESK_STATE_DIR", str(tmp_path / "state"))

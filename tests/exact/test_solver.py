@@ -1,0 +1,126 @@
+import itertools
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mcdesk import InputError, load_world, solve
+from mcdesk.exact.evaluation import policy_values
+from mcdesk.exact.optimum import check_finite, optimum
+from mcdesk.worlds.generators import Recipe, generated
+from mcdesk.worlds.moves import compile_grid
+from mcdesk.worlds.paths import steps_to_goal
+from tests.support import grid, runnable_worlds, table_of
+
+
+def value_iteration(table, epsilon):
+    values = np.zeros(table.states)
+    for _ in range(3000):
+        q = (table.probability * (table.reward + table.gamma * np.where(table.ends, 0, values[table.next]))).sum(axis=2)
+        values = (1 - epsilon) * q.max(axis=1) + epsilon * q.mean(axis=1)
+    return values
+
+
+@given(runnable_worlds(), st.sampled_from([0, 0.1, 1]))
+def test_the_optimum_equals_plain_value_iteration(world, epsilon):
+    table = compile_grid(world)
+    assert optimum(table, epsilon).values == pytest.approx(value_iteration(table, epsilon), abs=1e-7)
+
+
+@given(runnable_worlds(gammas=[1], largest=2))
+def test_at_gamma_1_the_optimum_is_the_best_of_all_policies_or_is_refused(world):
+    table = compile_grid(world)
+    acting = np.flatnonzero(table.acting)
+    every = []
+    for actions in itertools.product(range(table.actions), repeat=len(acting)):
+        choice = np.zeros(table.states, np.uint8)
+        choice[acting] = actions
+        every.append(policy_values(table, choice)[0])
+    finite = [values for values in every if np.isfinite(values).all()]
+    # A loop of gains and losses has no value of its own; just below γ = 1 it shows which way it drifts.
+    grows = np.abs(optimum(replace(table, gamma=1 - 1e-7)).values).max() > 1e4
+    if finite and not grows:
+        check_finite(table)
+        assert optimum(table).values == pytest.approx(np.max(finite, axis=0), abs=1e-8)
+    else:
+        with pytest.raises(InputError, match="gamma"):
+            check_finite(table)
+
+
+def test_at_gamma_0_a_value_is_the_best_reward():
+    assert solve(grid("..T", gamma=0)).values.tolist() == [[0, 1, 1]]
+
+
+@pytest.mark.parametrize(
+    "world", [load_world("zhao-5x5").with_rules(gamma=1), grid(".#T", gamma=1, target_ends=True, rewards={"floor": -1})]
+)
+@pytest.mark.parametrize("asked", [{}, {"epsilon": 0.1}, {"policy": "uniform"}])
+def test_values_that_are_not_finite_are_refused(world, asked):
+    with pytest.raises(InputError, match="gamma = 1"):
+        solve(world, **asked)
+
+
+def test_a_horizon_is_finite_at_gamma_1():
+    assert solve(grid(".T", gamma=1), horizon=7).values.tolist() == [[7, 7]]
+
+
+def test_a_policy_that_never_ends_has_its_states_named():
+    answer = solve(grid("T...", gamma=1, target_ends=True, rewards={"floor": -1}), policy="T<><")
+    assert answer.endless == [[1, 3], [1, 4]]
+    assert answer.values.tolist() == [[0, 1, -np.inf, -np.inf]]
+
+
+def test_an_endless_loop_that_costs_nothing_is_worth_what_came_before():
+    answer = solve(grid(".X.T", gamma=1, target_ends=True), policy=">>oT")
+    assert (answer.values.tolist(), answer.endless) == ([[-10, 0, 0, 0]], [[1, 1], [1, 2], [1, 3]])
+
+
+def test_resting_for_ever_can_beat_a_costly_end():
+    assert solve(grid(".XT", gamma=1, target_ends=True)).values.tolist() == [[0, 1, 0]]
+
+
+def test_at_gamma_1_ties_break_towards_ending():
+    answer = solve(load_world("dyna-maze").with_rules(gamma=1), policy="optimal")
+    assert answer.endless == []
+    assert (answer.values[answer.world.acting] == 1).all()
+
+
+def test_all_tied_actions_are_best():
+    assert solve("zhao-5x5").greedy[0] == [">", ">", ">", ">v", "v"]
+
+
+def test_far_from_the_target_tiny_values_still_point_the_way():
+    assert solve(grid("." * 200 + "T")).greedy[0][0] == ">"
+
+
+def test_a_long_maze_is_solved_to_the_cell():
+    world = generated(load_world("sutton-4x4"), Recipe("maze", 151, 151))
+    distance = steps_to_goal(compile_grid(world)).reshape(world.shape)
+    assert (solve(world).values == -distance)[world.acting].all()
+
+
+def test_only_allowed_actions_count():
+    table = table_of({(0, 0): [(1, 1, -1)], (0, 1): [(1, None, -5)], (1, 1): [(1, None, -2)]}, gamma=1)
+    assert optimum(table).values.tolist() == [-3, -2]
+    assert optimum(table, epsilon=1).values.tolist() == [-4, -2]
+
+
+def test_a_reward_for_nearing_can_change_the_optimum():
+    assert solve("zhao-5x5", nearing_reward=0.01).differs == []
+    assert [4, 1] in solve("zhao-5x5", nearing_reward=5).differs
+
+
+@pytest.mark.parametrize(
+    ("policy", "cause"),
+    [
+        (">>>", "needs 1 rows of 2"),
+        (">x", r"'x' at \[1, 2\]"),
+        ("o>", "does not offer stay"),
+        ("unifrom", "use uniform"),
+    ],
+)
+def test_a_bad_policy_is_explained(policy, cause):
+    with pytest.raises(InputError, match=f"policy: .*{cause}"):
+        solve(grid("..", stay=False), policy=policy)

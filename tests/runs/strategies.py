@@ -1,0 +1,51 @@
+"""Random runs."""
+
+from hypothesis import strategies as st
+
+from mcdesk import Run
+from mcdesk.learners.algorithms import ALGORITHMS
+from mcdesk.learners.settings import OPTIONS
+from mcdesk.worlds import editing, shapes
+from mcdesk.worlds.grid import Kind
+from tests.support import can_run, runnable_worlds
+
+_LIVE = {
+    **{
+        name: st.sampled_from(list(OPTIONS[name].choices))
+        for name in ("visit", "averaging", "improve", "epsilon_schedule")
+    },
+    "start": st.sampled_from(["cells", "start"]),
+    "epsilon": st.sampled_from([0, 0.3, 1]),
+    "episode_length": st.integers(1, 30),
+    "look_ahead": st.integers(0, 10),
+    "nearing_reward": st.sampled_from([0, 0.5]),
+}
+_AT_START = {
+    "seed": st.integers(0, 2**32 - 1),
+    "initial_q": st.integers(-5, 5),
+    "policy": st.sampled_from(list(OPTIONS["policy"].choices)),
+    "estimate": st.sampled_from(["actions", "states"]),
+}
+
+
+def _settings(algorithm, strategies):
+    usable = {name: strategy for name, strategy in strategies.items() if name in ALGORITHMS[algorithm].settings}
+    return st.fixed_dictionaries({}, optional=usable)
+
+
+@st.composite
+def runs(draw):
+    """A function that begins the same random run each time."""
+    world, algorithm = draw(runnable_worlds()), draw(st.sampled_from(list(ALGORITHMS)))
+    settings, as_printed = draw(_settings(algorithm, _LIVE | _AT_START)), draw(st.booleans())
+    return lambda: Run(world, algorithm, as_printed=as_printed, **settings)
+
+
+@st.composite
+def edits(draw, run):
+    """Arguments for `run.edit`."""
+    world = run.task.world
+    cell = tuple(draw(st.integers(0, side - 1)) for side in world.shape)
+    painted = editing.painted(world, shapes.line(world, cell, cell), draw(st.sampled_from(list(Kind))))
+    world = (painted if can_run(painted) else world).with_rules(slip=draw(st.sampled_from([0, 0.2])))
+    return {"world": world, **draw(_settings(run.task.setup.algorithm, _LIVE))}

@@ -1,0 +1,145 @@
+import io
+import json
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mcdesk import InputError, Run, load_run, load_world
+from mcdesk.learners import fitting
+from mcdesk.runs import run_file
+from mcdesk.runs.budget import Budget
+from tests.runs.strategies import edits, runs
+from tests.support import DATA, same_memory
+
+SAMPLE = DATA / "format-1.mcrun"
+
+
+@given(runs(), st.data())
+def test_stopping_saving_and_going_on_equals_never_having_stopped(tmp_path_factory, begin, data):
+    run, path = begin(), tmp_path_factory.getbasetemp() / "运行.mcrun"
+    run.checkpoints.spacing = 1000
+    for _ in range(data.draw(st.integers(0, 2))):
+        run.train(episodes=data.draw(st.integers(1, 70))).bookmark(data.draw(st.integers(1, run.episodes)))
+        run.edit(**data.draw(edits(run)))
+    run.train(episodes=data.draw(st.integers(0, 70))).save(path)
+    opened = load_run(path)
+    assert (opened.edits, opened.task.world, opened.task.setup) == (run.edits, run.task.world, run.task.setup)
+    for episode, replay in run.bookmarks.items():
+        assert opened.bookmarks[episode].steps.tobytes() == replay.steps.tobytes()
+        assert opened.bookmarks[episode].before.task.world == replay.before.task.world
+
+    for each in (run, opened):
+        each.train(episodes=30).curves()
+    assert same_memory(run, opened)
+    assert np.array_equal(run.log.rows(), opened.log.rows(), equal_nan=True)
+    k = data.draw(st.integers(1, run.episodes))
+    assert opened.history().replay(k).steps.tobytes() == run.replay(k).steps.tobytes()
+
+
+def test_an_untrained_run_gives_everyone_the_same_numbers(tmp_path, monkeypatch):
+    handout = Run("frozen-lake-4x4", "mc-epsilon-greedy", seed=5)
+    handout.budget = Budget("episodes", 777)
+    handout.save(tmp_path / "handout.mcrun")
+    monkeypatch.setattr(fitting, "CUT_OFF", 0.5)  # as a later version's defaults might be
+    assert same_memory(load_run(tmp_path / "handout.mcrun").train(), handout.train())
+    assert handout.episodes == 777
+
+
+def test_a_run_of_format_1_opens_whole():
+    run = load_run(SAMPLE)
+    world = load_world(DATA / "format-1.toml")
+    assert [(edit.episode, edit.world, edit.settings.epsilon) for edit in run.edits] == [
+        (0, world, 0.2),
+        (300, world.with_rules(gamma=0.8), 0.05),
+    ]
+    assert (run.task.setup.algorithm, run.task.settings.seed, run.episodes) == ("mc-epsilon-greedy", 3, 500)
+    expected = json.loads((DATA / "format-1.json").read_text())
+    assert run.snapshot().q.tolist() == expected["q"]
+    assert run.snapshot().visits.tolist() == expected["visits"]
+    assert run.curves().regret.tolist() == expected["regret"]
+    assert {str(k): replay.steps["return"].tolist() for k, replay in run.bookmarks.items()} == expected["returns"]
+
+
+def test_a_run_of_format_1_replays():
+    run = load_run(SAMPLE)
+    assert run.history().replay(400).steps.tobytes() == run.bookmarks[400].steps.tobytes()
+
+
+def rewritten(tmp_path, name, change):
+    path = tmp_path / "changed.mcrun"
+    with zipfile.ZipFile(SAMPLE) as old, zipfile.ZipFile(path, "w") as new:
+        for entry in old.namelist():
+            data = old.read(entry)
+            if entry == name and name.endswith(".npy"):
+                np.save(packed := io.BytesIO(), change(np.load(io.BytesIO(data))))
+                data = packed.getvalue()
+            elif entry == name:
+                data = json.dumps(change(json.loads(data)))
+            new.writestr(entry, data)
+    return path
+
+
+def test_with_another_random_stream_only_the_bookmarks_replay(tmp_path):
+    def other_stream(clock):
+        clock["counter"][0] += 1
+        return clock
+
+    run = load_run(rewritten(tmp_path, "checkpoints/clock.npy", other_stream))
+    with pytest.raises(InputError, match="does not re-create"):
+        run.replay(399)
+    assert (run.replay(400).episode, run.train(episodes=5).episodes) == (400, 505)
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "cause"),
+    [
+        ("run.json", lambda header: header | {"format": 2}, "2 is newer"),
+        ("run.json", lambda header: header | {"edits": []}, "damaged"),
+        ("run.json", lambda header: header | {"spacing": 0}, "damaged"),
+        ("run.json", lambda header: [], "damaged"),
+        ("checkpoints/policy.npy", lambda policy: policy + 9, "damaged"),
+        ("checkpoints/is_waiting.npy", np.logical_not, "damaged"),
+        ("checkpoints/q.npy", lambda q: q[:, :3], "damaged"),
+        ("checkpoints/q.npy", lambda q: q * np.nan, "damaged"),
+        ("checkpoints/q.npy", lambda q: q.astype(object), "damaged"),
+        ("bookmarks/0/steps.npy", lambda steps: steps[:0], "damaged"),
+        ("curves.npy", np.ravel, "damaged"),
+    ],
+)
+def test_a_file_that_contradicts_itself_is_refused(tmp_path, name, change, cause):
+    with pytest.raises(InputError, match=f"changed.mcrun: .*{cause}"):
+        load_run(rewritten(tmp_path, name, change))
+
+
+@given(st.data())
+def test_a_damaged_file_is_refused_or_is_unharmed(tmp_path_factory, data):
+    sound, path = SAMPLE.read_bytes(), tmp_path_factory.getbasetemp() / "damaged.mcrun"
+    at = data.draw(st.integers(0, len(sound) - 1))
+    path.write_bytes(
+        sound[:at] + data.draw(st.binary(max_size=2)) + sound[at + data.draw(st.sampled_from([1, 10**6])) :]
+    )
+    try:
+        run = load_run(path)
+    except InputError:
+        return
+    assert same_memory(run, load_run(SAMPLE))
+
+
+def test_an_oversized_run_is_neither_read_nor_written(tmp_path, monkeypatch):
+    run = load_run(SAMPLE)
+    monkeypatch.setattr(run_file, "MAX_BYTES", 1000)
+    for attempt in (lambda: load_run(SAMPLE), lambda: run.save(tmp_path / "big.mcrun")):
+        with pytest.raises(InputError, match="larger than the limit"):
+            attempt()
+    assert not (tmp_path / "big.mcrun").exists()
+
+
+def test_a_new_name_for_the_world_is_saved(tmp_path):
+    run = Run("zhao-3x3").train(episodes=5)
+    run.edit(replace(run.task.world, name="<b>新</b>"))
+    run.save(tmp_path / "named.mcrun")
+    assert load_run(tmp_path / "named.mcrun").task.world.name == "<b>新</b>"

@@ -1,0 +1,144 @@
+import gymnasium
+import numpy as np
+import pytest
+from hypothesis import given
+
+from mcdesk import InputError, built_in_names, load_world, parse_world
+from mcdesk.worlds.grid import ARROWS
+from mcdesk.worlds.moves import compile_grid
+from mcdesk.worlds.paths import with_nearing_reward
+from tests.support import grid, runnable_worlds
+
+
+def merged(outcomes):
+    totals = {}
+    for chance, *outcome in outcomes:
+        if chance:
+            totals[tuple(outcome)] = totals.get(tuple(outcome), 0) + chance
+    return totals
+
+
+def outcomes_of(table, state, action):
+    return merged(
+        zip(
+            *(a[state, action].tolist() for a in (table.probability, table.next, table.reward, table.ends)), strict=True
+        )
+    )
+
+
+def move(world, row, column, arrow):
+    """The one outcome of a move: ([row, column], reward, ends)."""
+    width = world.shape[1]
+    [(state, reward, ends)] = outcomes_of(compile_grid(world), (row - 1) * width + column - 1, ARROWS.index(arrow))
+    return [state // width + 1, state % width + 1], reward, ends
+
+
+JUMP = {"at": [1, 1], "jump": [1, 3], "jump_reward": 7}
+
+
+@pytest.mark.parametrize(
+    ("world", "at", "expected"),
+    [
+        (grid(".#"), (1, 1, ">"), ([1, 1], -1, False)),
+        (grid(".X"), (1, 1, ">"), ([1, 2], -10, False)),
+        (grid("X."), (1, 1, "o"), ([1, 1], -10, False)),
+        (grid("X."), (1, 1, "<"), ([1, 1], -1, False)),
+        (grid("X.", bump_pays_cell=True), (1, 1, "<"), ([1, 1], -11, False)),
+        (grid(".T"), (1, 2, "o"), ([1, 2], 1, False)),
+        (grid(".T", target_ends=True), (1, 1, ">"), ([1, 2], 1, True)),
+        (grid(".H"), (1, 1, ">"), ([1, 2], 0, True)),
+        (grid(".CS/S.."), (1, 1, ">"), ([1, 3], -100, False)),
+        (grid(".T", cells=[{"at": [1, 2], "reward": 0.5}]), (1, 1, ">"), ([1, 2], 0.5, False)),
+        # Wind: that of the column left, after the horizontal part, and only the last cell counts.
+        (grid("../.H/..", wind=[2, 0]), (3, 1, ">"), ([1, 2], 0, False)),
+        (grid("../..", wind=[0, 1]), (2, 1, ">"), ([2, 2], 0, False)),
+        (grid("../.#", wind=[1, 0]), (2, 1, ">"), ([1, 1], 0, False)),
+        (grid("./#/./.", wind=[3]), (4, 1, "o"), ([3, 1], 0, False)),
+        (grid("./.", wind=[1]), (1, 1, "o"), ([1, 1], -1, False)),
+        (grid("X/.", wind=[1]), (1, 1, "v"), ([1, 1], -10, False)),
+        (grid("./.", wind=[-1]), (1, 1, "o"), ([2, 1], 0, False)),
+        # A jump ignores the action, slip and wind, and pays only its own reward.
+        (grid("..X", cells=[JUMP], slip=0.5, wind=[1, 1, 1]), (1, 1, "<"), ([1, 3], 7, False)),
+        (grid(".SC", cells=[JUMP]), (1, 1, "o"), ([1, 2], 7, False)),
+        (grid("..H", cells=[JUMP]), (1, 1, "^"), ([1, 3], 7, True)),
+        (grid("...", slip=1), (1, 2, "o"), ([1, 2], 0, False)),
+    ],
+)
+def test_a_move_worked_by_hand(world, at, expected):
+    assert move(world, *at) == expected
+
+
+def walk(world, row, column, direction):
+    """The rules again, one cell at a time."""
+    letters, (rows, columns) = world.map, world.shape
+    down, right = [(-1, 0), (0, 1), (1, 0), (0, -1), (0, 0)][direction]
+    down -= world.wind[column]
+    here, stopped = (row, column), False
+    for step, count in (((0, right), abs(right)), ((1 if down > 0 else -1, 0), abs(down))):
+        for _ in range(count):
+            r, c = here[0] + step[0], here[1] + step[1]
+            if not (0 <= r < rows and 0 <= c < columns) or letters[r][c] == "#":
+                stopped = True
+                break
+            here = r, c
+    reward = world.cell_rewards[here]
+    if stopped and here == (row, column):
+        reward = world.rewards.bump + (reward if world.rules.bump_pays_cell else 0)
+    here, reward = world.jumps.get((row, column), (here, reward))
+    letter = letters[here[0]][here[1]]
+    state = "".join(letters).index("S") if letter == "C" else here[0] * columns + here[1]
+    return state, reward, letter == "H" or (letter == "T" and world.rules.target_ends)
+
+
+@given(runnable_worlds())
+def test_the_table_follows_the_rules_on_any_world(world):
+    table, slip = compile_grid(world), world.rules.slip
+    for row, column in np.argwhere(world.acting).tolist():
+        for action in range(world.actions):
+            ways = [(1, 4)] if action == 4 else [(1 - slip, action), *((slip / 2, (action + t) % 4) for t in (1, 3))]
+            expected = merged((chance, *walk(world, row, column, way)) for chance, way in ways)
+            assert outcomes_of(table, row * world.shape[1] + column, action) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("world", "task", "their_actions"),
+    [
+        (load_world("frozen-lake-4x4"), gymnasium.make("FrozenLake-v1"), (3, 2, 1, 0)),
+        (load_world("frozen-lake-8x8"), gymnasium.make("FrozenLake8x8-v1"), (3, 2, 1, 0)),
+        (parse_world("desc = ['SFF', 'FHG']"), gymnasium.make("FrozenLake-v1", desc=["SFF", "FHG"]), (3, 2, 1, 0)),
+        (load_world("cliff"), gymnasium.make("CliffWalking-v1"), (0, 1, 2, 3)),
+    ],
+)
+def test_tables_equal_gymnasiums(world, task, their_actions):
+    table = compile_grid(world)
+    for state in np.flatnonzero(table.acting):
+        for action, theirs in enumerate(their_actions):
+            assert outcomes_of(table, state, action) == pytest.approx(merged(task.unwrapped.P[state][theirs]))
+    assert table.start == pytest.approx(task.unwrapped.initial_state_distrib)
+
+
+@pytest.mark.parametrize("name", built_in_names())
+def test_every_built_in_table_keeps_the_contract(name):
+    table = compile_grid(load_world(name))
+    assert table.probability.sum(axis=2) == pytest.approx(table.allowed.astype(float))
+    assert table.start[table.acting].sum() == pytest.approx(1)
+    possible = table.probability > 0
+    assert table.acting[table.next[possible & ~table.ends]].all()
+    assert table.terminal[table.next[possible & table.ends]].all()
+
+
+def test_with_no_start_the_task_starts_wherever_the_agent_can_act():
+    assert compile_grid(grid(".#HXT")).start == pytest.approx([1 / 3, 0, 0, 1 / 3, 1 / 3])
+
+
+@pytest.mark.parametrize(("rows", "cause"), [("##", "no cell"), (".C", r"cliff at \[1, 2\] needs a start")])
+def test_a_half_drawn_world_is_explained(rows, cause):
+    with pytest.raises(InputError, match=cause):
+        compile_grid(grid(rows))
+
+
+def test_the_reward_for_nearing_goes_by_walking_distance():
+    table = with_nearing_reward(compile_grid(grid(".#T/...")), 0.5)
+    # From the top left, down is the way round the wall; from the bottom left, up is a step back.
+    assert table.reward[0, :, 0].tolist() == [-1, -1, 0.5, -1, 0]
+    assert table.reward[3, :, 0].tolist() == [-0.5, 0.5, -1, -1, 0]
