@@ -14,7 +14,7 @@ Value = bool | int | float | str
 T = TypeVar("T", bool, int, float, str)
 
 LARGEST = 1e9  # for rewards and values: far from overflow, whatever the episode's length
-_SUFFIXES = {"K": 10**3, "M": 10**6, "G": 10**9}
+_SUFFIXES = {"K": 10**3, "M": 10**6, "G": 10**9, "T": 10**12}
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ def short_count(count: float) -> str:
     """1234567 as 1.23M."""
     for size, suffix in ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")):
         if count >= size * 0.9995:
-            return f"{count / size:.3g}{suffix}"
+            return f"{float(f'{count / size:.3g}'):g}{suffix}"
     return f"{count:.0f}"
 
 

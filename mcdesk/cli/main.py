@@ -1,5 +1,6 @@
 """The `mcdesk` command."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -10,6 +11,8 @@ from mcdesk.errors import InputError
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a Windows pipe has no γ
     try:
         arguments = parse(sys.argv[1:] if words is None else words)
         status: int = import_module(f"mcdesk.cli.{arguments.command}").run(arguments)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from mcdesk import __version__
-from mcdesk.errors import InputError
+from mcdesk.errors import InputError, suggest
 from mcdesk.i18n import N_, tr
 from mcdesk.learners.algorithms import ALGORITHM
 from mcdesk.learners.settings import BUDGETS, EPISODE, HORIZON, OPTIONS
@@ -53,6 +53,8 @@ def flag(name: str) -> str:
 def parse(words: Sequence[str]) -> argparse.Namespace:
     command = words[0] if words and words[0] in COMMANDS else "window"
     if command == "window":
+        if len(words) > 1 and words[0].isalpha() and not words[1].startswith("-"):
+            raise InputError(tr("no such command; {hint}", hint=suggest(words[0], COMMANDS)), words[0])
         parser = _window()
     else:
         parser = _Parser(f"mcdesk {command}", tr(COMMANDS[command]))

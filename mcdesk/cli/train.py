@@ -44,8 +44,8 @@ def run(arguments: Namespace) -> int:
     with Progress(console=console, transient=True, disable=arguments.json or not console.is_terminal) as bar:
         row = bar.add_task(tr("Getting ready"), total=None)
         training = _resume(arguments) if is_run_file(arguments.world) else _begin(arguments)
-        bar.update(row, description=tr("Training"), total=1)
         with _stop_on_interrupt() as stop:
+            bar.update(row, description=tr("Training"), total=1)
 
             def progress(done: float) -> bool:
                 bar.update(row, completed=done)

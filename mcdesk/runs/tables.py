@@ -4,17 +4,20 @@ import csv
 import io
 import math
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mcdesk.runs.curves import COLUMNS, Curves
-from mcdesk.runs.reference import Reference
 from mcdesk.runs.replay import Replay
 from mcdesk.runs.snapshot import Snapshot
 from mcdesk.worlds.grid import ACTION_NAMES, GridWorld
 
+if TYPE_CHECKING:
+    from mcdesk.runs.reference import Reference
 
-def table_csv(world: GridWorld, snapshot: Snapshot | None, reference: Reference | None) -> bytes:
+
+def table_csv(world: GridWorld, snapshot: Snapshot | None, reference: "Reference | None") -> bytes:
     """A row per state–action pair. What is not known is left empty."""
     states = np.flatnonzero(world.acting).repeat(world.actions)
     actions = np.resize(np.arange(world.actions), len(states))

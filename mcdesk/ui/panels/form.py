@@ -49,11 +49,7 @@ class NumberField(QAbstractSpinBox):
 
     def _write(self) -> None:
         text = f"{self.value:.6g}" if isinstance(self.value, float) else str(self.value)
-        if (
-            isinstance(self.value, int)
-            and self.value >= 10**6
-            and self.option.parse(short_count(self.value)) == self.value
-        ):
+        if isinstance(self.value, int) and self.value >= 10**6 and float(f"{self.value:.3g}") == self.value:
             text = short_count(self.value)
         self._written = text
         self.lineEdit().setText(text)

@@ -1,0 +1,186 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from mcdesk import Run, load_run, solve
+from mcdesk.cli.main import main
+from tests.support import same_memory
+
+
+@pytest.fixture
+def mcdesk(capsys, tmp_path, monkeypatch):
+    """Runs a command in an empty folder, and gives what it printed."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, status=0):
+        assert main(line.split()) == status
+        out, err = capsys.readouterr()
+        if status:
+            assert (out, err.count("\n")) == ("", 1)
+            return err
+        return json.loads(out, parse_constant=pytest.fail) if "--json" in line else out
+
+    return run
+
+
+def test_solve_lays_a_grid_out_with_nulls(mcdesk, tmp_path):
+    (tmp_path / "w.toml").write_text('map = ["S#H", ".CT"]\nstay = false\ntarget_ends = true\n[rewards]\nbump = 0')
+    answer = mcdesk("solve w.toml --json")
+    assert answer["values"] == [[0, None, 0], [0, None, 0]]
+    assert answer["q"] == [[[0, 0, 0, 0], None, None], [[0, -100, 0, 0], None, None]]
+    assert answer["greedy"] == [["^>v<", None, None], ["^v<", None, None]]
+    learned = mcdesk("train w.toml --algorithm mc-exploring-starts --episodes 0 --json")
+    assert (learned["values"], learned["visits"][0]) == (answer["values"], [[0, 0, 0, 0], None, None])
+    assert learned["policy"][0][0] in "^>v<"
+
+
+@pytest.mark.parametrize(
+    ("flags", "asked"),
+    [
+        ("--epsilon 0.2", {"epsilon": 0.2}),
+        ("--horizon 3", {"horizon": 3}),
+        ("--policy uniform --horizon 2", {"policy": "uniform", "horizon": 2}),
+    ],
+)
+def test_solve_flags(mcdesk, flags, asked):
+    assert mcdesk(f"solve zhao-5x5 {flags} --json")["values"] == solve("zhao-5x5", **asked).values.tolist()
+
+
+def test_solve_for_people(mcdesk):
+    text = mcdesk("solve zhao-3x3 --gamma 0.5")
+    assert "1 |  0.250  0.500  0.250" in text
+    assert ">v" in text
+
+
+def test_endless_states_are_null_and_named(mcdesk):
+    answer = mcdesk("solve sutton-4x4 --policy T>>>/^<<</^<<</^<<T --json")
+    assert (answer["values"][0], answer["endless"]) == ([0, None, None, None], [[1, 2], [1, 3], [1, 4]])
+
+
+def test_train_fields(mcdesk):
+    result = mcdesk(
+        "train zhao-5x5 --algorithm mc-epsilon-greedy --epsilon 0.2 --visit every --episode-length 10"
+        " --steps 5k --initial-q -1e1 --json"
+    )
+    q, arrows = np.array(result["q"]), "/".join(map("".join, result["policy"]))
+    assert np.array(result["values"]) == pytest.approx(0.8 * q.max(axis=2) + 0.2 * q.mean(axis=2))
+    assert (result["episodes"], result["steps"], np.sum(result["visits"])) == (66, 66 * 76, 660)
+    shortfall = solve("zhao-5x5", epsilon=0.2).values - solve("zhao-5x5", epsilon=0.2, policy=arrows).values
+    assert result["regret"] == pytest.approx(shortfall.mean())
+    assert 0 < result["seconds"] < 1
+
+
+def test_regret_is_null_for_prediction_and_for_a_policy_that_never_ends(mcdesk):
+    assert mcdesk("train zhao-3x3 --algorithm mc-prediction --episodes 9 --json")["regret"] is None
+    assert mcdesk("train windy --episodes 1 --json")["regret"] is None
+
+
+def test_train_says_why_it_is_not_learning_and_the_fix_is_a_flag_that_works(mcdesk):
+    line = "train zhao-5x5 --algorithm mc-basic --episode-length 3"
+    fix = mcdesk(line).split("too short")[1].split("Try: ")[1].splitlines()[0]
+    cured = mcdesk(f"{line} {fix}")
+    assert "25 of 25 arrows optimal" in cured
+    assert "Why" not in cured
+
+
+def test_a_run_is_saved_replayed_and_trained_on(mcdesk):
+    mcdesk("train cliff --episodes 40 --seed 2 --out a.mcrun")
+    mcdesk("train a.mcrun --episodes 10 --out a.mcrun")
+    run = Run("cliff", seed=2).train(episodes=50)
+    assert same_memory(load_run("a.mcrun"), run)
+    k = next(k for k in range(1, 51) if run.replay(k).steps["reward"][0] == -100)
+    replay = mcdesk(f"replay a.mcrun --episode {k} --json")
+    first = replay["steps"][0]
+    assert (replay["ended"], first["next"], first["counted"], first["action"] in "v>") == (
+        run.replay(k).ended,
+        [4, 1],
+        True,
+        True,
+    )
+    assert [step["q_after"] for step in replay["steps"]] == run.replay(k).steps["q_after"].tolist()
+    assert "exploring start" in mcdesk(f"replay a.mcrun --episode {k}")
+    assert "a.mcrun: there is no episode 51" in mcdesk("replay a.mcrun --episode 51", 2)
+
+
+def test_a_legend(mcdesk, tmp_path):
+    (tmp_path / "地图.txt").write_text(".#\n.g")
+    assert "地图.txt: map row 1:" in (error := mcdesk("solve 地图.txt", 2))
+    assert "--legend" in error
+    assert mcdesk("solve 地图.txt --legend #=X,g=T --json")["q"][0][0][1] == pytest.approx(-1)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("solve nowhere.toml", "nowhere.toml: cannot be read"),
+        ("solve zhao-5x5 --gamma 1", "zhao-5x5: at gamma = 1"),
+        ("train zhao-5x5 --gamma 1", "zhao-5x5: at gamma = 1"),
+        ("solve zhao-5x5 --gamma 2", "--gamma: must be a finite number from 0 to 1"),
+        ("solve zhao-5x5 --epsilon nan", "--epsilon"),
+        ("solve zhao-5x5 --policy >>", "policy: this map needs 5 rows"),
+        ("solve", "WORLD"),
+        ("slove zhao-5x5", "did you mean 'solve'"),
+        ("train zhao-5x5 --algorithm mc-basik", "did you mean 'mc-basic'"),
+        ("train zhao-5x5 --steps 1 --episodes 1", "only one"),
+        ("train zhao-5x5 --epsilon 0.1", "mc-exploring-starts has no such setting"),
+        ("train zhao-5x5 --episode-length 1e9", "1,000,000"),
+        ("train zhao-5x5 --steps 1e15 --out no/such.mcrun", "cannot be saved"),
+        ("train zhao-5x5 --out world.toml", r"must end in .mcrun"),
+        ("replay nothing.mcrun --episode 1", "cannot be read"),
+        ("nowhere.toml", "cannot be read"),
+    ],
+)
+def test_bad_input_exits_2_with_one_line(mcdesk, line, cause):
+    assert cause in mcdesk(line, 2)
+
+
+def python(*words, **env):
+    return subprocess.run([sys.executable, *words], capture_output=True, text=True, env=os.environ | env)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a display")
+def test_with_no_display_it_points_to_train():
+    done = python("-m", "mcdesk", DISPLAY="", WAYLAND_DISPLAY="", QT_QPA_PLATFORM="")
+    assert (done.returncode, "no display" in done.stderr, "mcdesk train" in done.stderr) == (2, True, True)
+
+
+@pytest.mark.parametrize(
+    ("code", "unwanted"),
+    [
+        ("import mcdesk; mcdesk.train('cliff', episodes=9)", "PySide6"),
+        ("from mcdesk.cli.main import main; main(['solve', 'cliff'])", "numba"),
+        ("from mcdesk.cli.parser import parse; parse(['train', 'cliff'])", "numpy"),
+        ("import mcdesk.ui.application", "numba scipy"),
+    ],
+)
+def test_nothing_heavy_is_loaded_before_it_is_needed(code, unwanted):
+    done = python("-c", f"{code}\nimport sys; sys.exit(any(name in sys.modules for name in {unwanted.split()}))")
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_console_that_cannot_show_greek_still_gets_the_tables():
+    done = python("-m", "mcdesk", "solve", "zhao-3x3", PYTHONIOENCODING="ascii")
+    assert (done.returncode, "10.00" in done.stdout) == (0, True)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+def test_a_terminal_gets_a_progress_bar_and_ctrl_c_keeps_what_was_learned(tmp_path):
+    ours, theirs = os.openpty()
+    words = ["-m", "mcdesk", "train", "zhao-5x5", "--steps", "1e13", "--out", tmp_path / "kept.mcrun"]
+    env = os.environ | {"TERM": "xterm"}
+    with subprocess.Popen([sys.executable, *words], stdout=subprocess.PIPE, stderr=theirs, env=env) as program:
+        os.close(theirs)
+        seen = b""
+        while b"Training" not in seen:
+            seen += os.read(ours, 4096)
+        program.send_signal(signal.SIGINT)
+        out = program.communicate(timeout=60)[0]
+    os.close(ours)
+    kept = load_run(tmp_path / "kept.mcrun")
+    assert (program.returncode, b"Arrows" in out, b"%" in seen) == (130, True, True)
+    assert same_memory(kept, Run("zhao-5x5").train(episodes=kept.episodes))

@@ -1,0 +1,54 @@
+import gc
+import threading
+
+import pytest
+from PySide6.QtCore import QCoreApplication, QEvent, QThread
+from PySide6.QtWidgets import QDialog
+
+from mcdesk.ui.main_window import MainWindow
+from mcdesk.ui.opening import Opening, opening_of
+from mcdesk.worlds.grid import GridWorld
+from tests.ui.driver import Driver
+
+
+@pytest.fixture
+def launch(qtbot, qapp):
+    """Opens windows. Afterwards, one that shows an unanswered message or leaves a thread running fails the test."""
+    qapp.setStyle("Fusion")
+    gc.disable()  # as the application does
+    gc.freeze()
+    drivers = []
+
+    def open_window(source=None):
+        window = MainWindow(Opening(source) if isinstance(source, GridWorld) else opening_of(source and str(source)))
+        window.show()
+        if not drivers:
+            window.showNormal()
+            window.resize(1366, 730)
+        drivers.append(driver := Driver(qtbot, window))
+        driver.activate(window)
+        driver.settle()
+        return driver
+
+    yield open_window
+
+    unanswered = []
+    for driver in drivers:
+        unanswered += [getattr(dialog, "text", dialog.windowTitle)() for dialog in driver.dialogs()]
+        for dialog in driver.window.findChildren(QDialog):
+            dialog.reject()
+        if driver.window.isVisible():
+            driver.window.close_anyway()
+        assert not any(thread.isRunning() for thread in driver.window.findChildren(QThread))
+        driver.window.deleteLater()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    gc.unfreeze()
+    gc.enable()
+    assert unanswered == []
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("ThreadPool")]
+
+
+@pytest.fixture
+def lab(launch):
+    return launch()

@@ -1,0 +1,237 @@
+import csv
+import shutil
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+
+from mcdesk import Run, load_run, load_world
+from mcdesk.ui.files.dialogs import LegendDialog
+from mcdesk.ui.files.gallery import Gallery
+from tests.support import DATA, grid, same_memory
+from tests.ui.driver import LEFT, NONE, Answer
+
+PAINTED = "#..../.XX../..X../.XTX./.X..."
+
+
+def test_save_new_and_open_recent(lab, tmp_path):
+    lab.drag((1, 1))
+    assert lab.window.isWindowModified()
+    lab.keys("Ctrl+S")
+    lab.name_file(tmp_path / "我的 0.9")
+    assert load_world(tmp_path / "我的 0.9.toml") == lab.world
+    assert not lab.window.isWindowModified()
+    lab.keys("Ctrl+N")
+    assert lab.world.shape == (7, 7)
+    recent = lab.window.commands.recent
+    recent.popup(QPoint())
+    QTest.mouseClick(recent, LEFT, NONE, recent.actionGeometry(recent.actions()[0]).center())
+    lab.wait(lambda: lab.map == PAINTED)
+
+
+def test_saving_a_hand_written_file_keeps_its_comments(lab, tmp_path):
+    path = tmp_path / "mine.toml"
+    shutil.copy(DATA / "format-1.toml", path)
+    lab.keys("Ctrl+O")
+    lab.name_file(path)
+    lab.drag((3, 1))
+    lab.keys("Ctrl+S")
+    lab.wait(lambda: not lab.window.isWindowModified())
+    assert load_world(path).map[2] == "#.X.."
+    assert "gamma = 0.95  # patient" in path.read_text("utf-8")
+
+
+def test_a_bare_map_is_never_saved_over(launch, tmp_path):
+    (path := tmp_path / "lake.txt").write_text("SF\nHG")
+    lab = launch(path)
+    lab.keys("Ctrl+S")
+    lab.name_file(tmp_path / "lake.toml")
+    assert (path.read_text(), load_world(tmp_path / "lake.toml").rules.slip) == ("SF\nHG", 2 / 3)
+
+
+def test_a_failed_save_says_why_and_the_window_stays_open(launch, tmp_path):
+    (folder := tmp_path / "stick").mkdir()
+    (folder / "mine.toml").write_text('map = "..T"')
+    lab = launch(folder / "mine.toml")
+    lab.drag((1, 1))
+    shutil.rmtree(folder)
+    lab.keys("Ctrl+Q")
+    lab.answer(Answer.Save)
+    assert "mine.toml: cannot be saved" in lab.answer()
+    assert (lab.window.isVisible(), lab.window.isWindowModified()) == (True, True)
+
+
+def test_unsaved_work_is_asked_about(lab, tmp_path):
+    lab.drag((1, 1))
+    for chord in ("Ctrl+N", "Ctrl+Q"):
+        lab.keys(chord)
+        assert "Save the changes" in lab.answer(Answer.Cancel)
+        assert (lab.map, lab.window.isVisible()) == (PAINTED, True)
+    lab.keys("Ctrl+Q")
+    lab.answer(Answer.Save)
+    lab.name_file(tmp_path / "kept.toml")
+    assert ("/".join(load_world(tmp_path / "kept.toml").map), lab.window.isVisible()) == (PAINTED, False)
+    assert list((tmp_path / "state" / "recovery").glob("*")) == []
+
+
+def test_a_bad_file_or_paste_leaves_the_world_untouched(lab, tmp_path):
+    (tmp_path / "bad.toml").write_text('map = ".."\n"<b>gama" = 1')
+    lab.drag((1, 1))
+    lab.keys("Ctrl+O")
+    lab.name_file(tmp_path / "bad.toml")
+    assert lab.dialog(QMessageBox).textFormat() == Qt.TextFormat.PlainText
+    assert "bad.toml: <b>gama: unknown key" in lab.answer()
+    lab.paste("...\n..\n..T")
+    assert "map row 2" in lab.answer()
+    assert lab.map == PAINTED
+
+
+def test_pasting_asks_for_a_legend_and_can_be_undone(lab):
+    lab.paste(".#\nw.")
+    dialog = lab.dialog(LegendDialog)
+    assert dialog.legend == {"#": "X", "w": "#"}
+    lab.enter(dialog.choices["w"], "T")
+    QTest.keyClick(dialog, Qt.Key.Key_Return)
+    lab.wait(lambda: lab.map == ".X/T.")
+    lab.keys("Ctrl+Z", "Ctrl+C", "Ctrl+N")
+    lab.keys("Ctrl+V")
+    lab.wait(lambda: lab.world == load_world("zhao-5x5"))
+
+
+def test_dropping_a_file(lab, tmp_path):
+    (tmp_path / "sheet.csv").write_text("S;;2\n;X;T")
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(tmp_path / "sheet.csv"))])
+    QApplication.sendEvent(lab.window, QDragEnterEvent(QPointF(400, 300), Qt.DropAction.CopyAction, data, LEFT, NONE))
+    QApplication.sendEvent(lab.window, QDropEvent(QPointF(400, 300), Qt.DropAction.CopyAction, data, LEFT, NONE))
+    lab.wait(lambda: lab.world == grid("S../.XT", name="sheet", cells=[{"at": [1, 3], "reward": 2}]))
+
+
+def test_the_gallery(lab):
+    lab.keys("Ctrl+E")
+    gallery = lab.dialog(Gallery)
+    [cliff] = gallery.list.findItems("cliff", Qt.MatchFlag.MatchExactly)
+    assert not cliff.icon().isNull()
+    lab.click(gallery.list.viewport(), gallery.list.visualItemRect(cliff).center())
+    QTest.keyClick(gallery.list, Qt.Key.Key_Return)
+    lab.wait(lambda: lab.world == load_world("cliff"))
+
+
+def test_the_layout_is_remembered(launch):
+    first = launch()
+    first.window.resize(790, 600)
+    first.keys("5")
+    first.window.commands.themes.actions()[2].trigger()
+    first.window.above_plots.moveSplitter(first.window.above_plots.sizes()[0] - 40, 1)
+    plots = first.window.plots.height()
+    first.keys("Ctrl+Q")
+    second = launch().window
+    assert (second.board.exact.isVisible(), second.look.choice, second.plots.height()) == (False, "dark", plots)
+
+
+CRASH = """
+import sys
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from mcdesk.ui.application import start
+from mcdesk.ui.opening import opening_of
+
+app, window = start(opening_of(None))
+canvas = window.board.learned
+app.processEvents()
+QTest.mouseClick(canvas, Qt.MouseButton.LeftButton, pos=canvas.frame().rect((0, 0)).center().toPoint())
+app.exec()
+"""
+
+
+def test_a_killed_process_leaves_its_drawing_to_be_restored(launch, qtbot, tmp_path):
+    folder = tmp_path / "state" / "recovery"
+    with subprocess.Popen([sys.executable, "-c", CRASH]) as victim:
+        try:
+            qtbot.waitUntil(lambda: any(folder.glob("*.json")), timeout=60_000)
+            beside = launch()
+            assert not beside.window.banner.isVisible()  # it belongs to a window that is still open
+        finally:
+            victim.kill()
+
+    undecided = launch()
+    undecided.wait(undecided.window.banner.isVisible)
+    undecided.keys("Ctrl+Q")
+    lab = launch()
+    lab.wait(lab.window.banner.isVisible)
+    lab.click(lab.window.banner.restore)
+    assert (lab.map, lab.window.isWindowModified()) == (PAINTED, True)
+    lab.keys("Ctrl+Q")
+    lab.answer(Answer.Discard)
+    assert list(folder.glob("*.json")) == []
+
+
+def export(lab, what, path):
+    lab.window.commands.exports[what].trigger()
+    lab.name_file(path)
+    return path
+
+
+@pytest.mark.parametrize(("what", "layer"), [("grid", "1"), ("grid", "2"), ("plots", "1")])
+def test_png_and_svg_show_the_same_picture(lab, tmp_path, what, layer):
+    lab.train(300)
+    lab.keys(layer)
+    lab.wait(lambda: len(lab.window.plots.regret.getData()[0]) == len(lab.session.update.log))
+    png, svg = (export(lab, what, tmp_path / f"picture.{suffix}") for suffix in ("png", "svg"))
+    drawn = QImage(str(png)).convertToFormat(QImage.Format.Format_RGB32)
+    rendered = QImage(drawn.size(), QImage.Format.Format_RGB32)
+    rendered.fill(QColor("black"))
+    with QPainter(rendered) as painter:
+        QSvgRenderer(str(svg)).render(painter)
+    one, other = (np.frombuffer(image.constBits(), np.uint8).astype(int) for image in (drawn, rendered))
+    assert len(np.unique(one)) > 50
+    assert np.abs(one - other).mean() < 5
+    assert not any(node.tag.endswith("image") for node in ElementTree.parse(svg).iter())
+
+
+def test_tables_and_curves_as_csv(lab, tmp_path):
+    lab.train(300)
+    run = Run("zhao-5x5").train(episodes=300)
+    table, curves = (
+        list(csv.DictReader(export(lab, what, tmp_path / f"{what}.csv").read_text().splitlines()))
+        for what in ("table", "curves")
+    )
+    row = table[17 * 5 + 4]
+    assert (row["row"], row["column"], row["action"], row["best"]) == ("4", "3", "stay", "1")
+    assert (float(row["q"]), float(row["exact_q"])) == (run.snapshot().q[17, 4], pytest.approx(10))
+    assert [float(point["regret"]) for point in curves] == run.curves().regret.tolist()
+
+
+def test_a_saved_run_opens_and_trains_on_as_if_it_had_never_stopped(launch, tmp_path):
+    first = launch()
+    first.set(algorithm="mc-epsilon-greedy", epsilon=0.3)
+    first.train(100)
+    first.keys("Ctrl+U")
+    first.name_file(path := tmp_path / "run.mcrun")
+    first.keys("Ctrl+Q")
+
+    lab = launch(path)
+    assert (lab.session.episodes, lab.lab.algorithm.form.fields["epsilon"].text()) == (100, "0.3")
+    assert not lab.window.isWindowModified()
+    lab.pace(Qt.Key.Key_End)
+    lab.keys("F5")
+    lab.wait(lambda: lab.session.episodes == 200 and not lab.session.running)
+    lab.keys("Ctrl+Q")
+    assert "Save the run" in lab.answer(Answer.Save)
+    lab.wait(lambda: not lab.window.isVisible())
+    assert same_memory(load_run(path), Run("zhao-5x5", "mc-epsilon-greedy", epsilon=0.3).train(episodes=200))
+
+
+def test_after_a_reset_save_does_not_replace_the_run_that_was_opened(launch, tmp_path):
+    shutil.copy(DATA / "format-1.mcrun", path := tmp_path / "run.mcrun")
+    lab = launch(path)
+    lab.keys("F7", "Ctrl+S")
+    lab.dialog(QFileDialog).reject()
+    assert load_run(path).episodes == 500

@@ -1,0 +1,129 @@
+import csv
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtTest import QTest
+
+from mcdesk import Run, load_run
+from mcdesk.ui.canvas.picture import Mark
+from mcdesk.ui.panels.episode_axis import EpisodeAxis
+from tests.support import grid
+from tests.ui.driver import LEFT, NONE, Answer
+
+
+def shown(lab, episode=None):
+    view = lab.window.replay
+    lab.wait(lambda: view.moment and not view.picker.errands.busy and episode in (None, view.moment.replay.episode))
+    return view
+
+
+def go_to(lab, name):
+    picker = lab.window.replay.picker
+    picker.menu.popup(QPoint())
+    QTest.mouseClick(picker.menu, LEFT, NONE, picker.menu.actionGeometry(picker.jumps[name]).center())
+    return shown(lab).moment.replay.episode
+
+
+def test_the_canvas_table_timeline_and_code_stay_in_step(launch):
+    world = grid("S.T", gamma=0.5, target_ends=True, arrows=">>T", rewards={"floor": -1, "target": 8})
+    lab = launch(world)
+    lab.set(start="start")
+    lab.train(1)
+    lab.keys("F8")
+    view = shown(lab, 1)
+
+    def now():
+        values = np.nan_to_num(view.canvas.picture.numbers[0, :2], nan=-99).tolist()
+        return view.player.timeline.value(), view.table.currentIndex().row(), view.code.lit, values
+
+    assert (now(), view.canvas.trail.states) == ((0, 0, "start", [-99, -99]), [0, 1])
+    lab.keys("Right", "Right")
+    assert now() == (2, 1, "update", [-99, 8])
+    lab.keys("Right")
+    assert now() == (3, 0, "update", [3, 8])
+    assert "G ← -1 + 0.5 × 8 = 3" in view.narration.text()
+    lab.click(view.table.viewport(), view.table.visualRect(view.table.model().index(1, 1)).center())
+    assert now() == (2, 1, "update", [-99, 8])
+    lab.keys("Home", "Space")
+    lab.wait(lambda: not view.player.play.isChecked())
+    assert now() == (4, 0, "improve", [3, 8])
+    lab.click(view.player.timeline, QPoint(1, view.player.timeline.height() // 2))
+    assert now()[0] == 0
+    lab.keys("Esc")
+    assert lab.window.board.isVisible()
+
+
+def test_picking_episodes(launch):
+    lab = launch("dyna-maze")
+    lab.train(400)
+    history = Run("dyna-maze").train(episodes=400).history()
+    plot = lab.window.plots.returns
+    lab.wait(lambda: lab.window.plots.axis.span[1] > 2.8)
+    x = float(lab.window.plots.axis.x(20))
+    point = plot.mapFromScene(plot.getViewBox().mapViewToScene(QPointF(x, plot.viewRect().center().y())))
+    lab.click(plot.viewport(), point)
+    view = shown(lab, 20)
+    lab.enter(view.picker.number, 333)
+    assert shown(lab, 333).moment.replay.steps.tobytes() == history.replay(333).steps.tobytes()
+    assert [go_to(lab, name) for name in ("latest", "arrival", "first", "change")] == [
+        400,
+        history.first_arrival(),
+        1,
+        history.next_change(1),
+    ]
+    lab.click(view.canvas, lab.point((2, 9), view.canvas).toPoint())
+    assert go_to(lab, "cell") == history.last_change(17)
+    view.canvas.setFocus()
+    lab.keys("End")
+    assert view.canvas.picture.marks()[17] & Mark.TURNED
+    lab.enter(view.picker.number, 401)
+    lab.wait(lambda: "this run has 400" in view.note.text())
+
+
+def test_replay_works_while_training_and_shows_the_world_as_it_was(lab):
+    lab.keys("F5")
+    lab.wait(lambda: lab.session.episodes > 5)
+    lab.drag((1, 1))
+    lab.wait(lambda: lab.session.update.edits and lab.session.snapshot.age)
+    lab.keys("F8")
+    assert shown(lab).canvas.picture.world.map[0] == "#...."
+    lab.enter(lab.window.replay.picker.number, 3)
+    assert shown(lab, 3).canvas.picture.world.map[0] == "....."
+    assert lab.session.running
+
+
+def test_a_million_step_episode(lab):
+    lab.set(algorithm="mc-epsilon-greedy", visit="every", episode_length="1M", look_ahead=0)
+    lab.train(1)
+    lab.keys("F8")
+    view = shown(lab, 1)
+    lab.click(view.player.timeline, QPoint(view.player.timeline.width() * 3 // 4, 5))
+    t = view.moment.t
+    assert (view.table.model().rowCount(), 400_000 < t < 600_000) == (1_000_000, True)
+    assert view.table.viewport().rect().contains(view.table.visualRect(view.table.model().index(t, 0)).center())
+    assert view.moment.tables.visits.sum() == 1_000_000 - t
+
+
+def test_a_bookmark_is_work_to_save_and_an_episode_exports(lab, tmp_path):
+    lab.train(30)
+    lab.keys("F8")
+    view = shown(lab, 30)
+    lab.window.commands.exports["episode"].trigger()
+    lab.name_file(tmp_path / "episode.csv")
+    rows = list(csv.DictReader((tmp_path / "episode.csv").read_text().splitlines()))
+    assert [float(row["return"]) for row in rows] == view.moment.replay.steps["return"].tolist()
+    lab.keys("Ctrl+B")
+    lab.wait(lab.window.isWindowModified)
+    lab.keys("Ctrl+Q")
+    lab.answer(Answer.Save)
+    lab.name_file(tmp_path / "marked.mcrun")
+    assert list(load_run(tmp_path / "marked.mcrun").bookmarks) == [30]
+
+
+@pytest.mark.parametrize("logarithmic", [True, False])
+def test_a_click_on_the_episode_axis_finds_the_episode_drawn_there(logarithmic):
+    axis = EpisodeAxis((500, 500, 90_000), 90_100, logarithmic)
+    episodes = [1, 2, 499, 500, 501, 7777, 90_000, 90_001, 90_100]
+    assert [axis.episode(x) for x in axis.x(episodes)] == episodes
+    assert 2 <= len(axis.ticks(8)) <= 9
