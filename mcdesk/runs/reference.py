@@ -96,6 +96,7 @@ def reference_for(task: Task, epsilon: float, poll: Callable[[], None] = lambda:
     if epsilon:
         truth = aim if method.soft else optimum(table, epsilon, poll)
         title = tr("the best ε-greedy values, ε = {epsilon:.3g}", epsilon=epsilon)
+        title = title if method.soft else tr("optimal arrows; values with ε = {epsilon:.3g}", epsilon=epsilon)
     elif method.by_iteration and length < look_ahead(table, predicts=False):
         truth = at_horizon(table, length, poll=poll)
         title = tr("the values of episodes of length {length}", length=length)

@@ -2,7 +2,6 @@
 
 import signal
 import sys
-from importlib.resources import files
 from types import TracebackType
 
 from PySide6.QtGui import QIcon
@@ -11,13 +10,14 @@ from PySide6.QtWidgets import QApplication
 from mcdesk.ui.housekeeping import Housekeeping
 from mcdesk.ui.main_window import MainWindow
 from mcdesk.ui.opening import Opening
+from mcdesk.ui.theme import icon_file
 
 
 def start(opening: Opening) -> tuple[QApplication, MainWindow]:
     app = QApplication(sys.argv[:1])
     app.setApplicationName("mcdesk")
     app.setStyle("Fusion")
-    app.setWindowIcon(QIcon(str(files("mcdesk.resources") / "icons" / "mcdesk.svg")))
+    app.setWindowIcon(QIcon(icon_file("mcdesk")))
     window = MainWindow(opening)
     housekeeping = Housekeeping(app)
     window.session.trainer.updated.connect(housekeeping.settle)

@@ -14,6 +14,7 @@ from mcdesk.ui.canvas.canvas import Canvas
 from mcdesk.ui.editor.generate import GenerateDialog
 from mcdesk.ui.files.gallery import Gallery
 from mcdesk.ui.help import show_about, show_keys
+from mcdesk.ui.panels.form import finish_typing
 from mcdesk.ui.widgets import Keys, Label, action, button, show_dialog
 from mcdesk.worlds.saving import world_text
 
@@ -58,7 +59,11 @@ class Commands(QObject):
         icon: str = "",
         checkable: bool = False,
     ) -> QAction:
-        return action(self, text, tip, slot, keys, (self._window.look, icon) if icon else None, checkable)
+        def act() -> None:
+            finish_typing(self._window)
+            slot()
+
+        return action(self, text, tip, act, keys, (self._window.look, icon) if icon else None, checkable)
 
     def _menu(self, title: str, *entries: QAction | QMenu | None, top: bool = True) -> QMenu:
         menu = QMenu(title, self._window)
@@ -151,7 +156,9 @@ class Commands(QObject):
             "skip-next",
         )
         self.reset = self._make(tr("&Reset"), tr("Forget what was learned."), session.reset, "F7", "restore")
-        self.previous = self._make(tr("&Bring back the previous run"), "", self._bring_back, "Shift+F7")
+        self.previous = self._make(
+            tr("&Bring back the previous run"), "", self._window.files.bring_back_run, "Shift+F7"
+        )
         self.replay = self._make(
             tr("Re&play"),
             tr("Go through an episode, update by update."),
@@ -280,10 +287,6 @@ class Commands(QObject):
         else:
             lab.editor.cancel()
             window.board.learned.setFocus()
-
-    def _bring_back(self) -> None:
-        window = self._window
-        window.errands.run(window.session.trainer.call(lambda run: run, previous=True).result, window.lab.bring_back)
 
     def _list_recent(self) -> None:
         self.recent.clear()

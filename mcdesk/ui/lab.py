@@ -23,7 +23,6 @@ from mcdesk.worlds.grid import Cell, GridWorld
 
 if TYPE_CHECKING:
     from mcdesk.runs.diagnosis import Fix
-    from mcdesk.runs.run import Run
 
 _CELL_TAB, _DIAGNOSIS_TAB = 2, 3
 
@@ -68,11 +67,7 @@ class Lab(QObject):
         self.editor.cancel()
         self.world.refresh()
         self.board.viewport.fit()
-
-    def bring_back(self, run: "Run") -> None:
-        """Go back to an earlier run, and to its world, as an edit that can be undone."""
-        self.session.adopt(run)
-        self.document.apply(run.task.world)
+        self.board.learned.setFocus()
 
     def advise(self) -> None:
         """The line under the grid says the most pressing thing, and the cells concerned are outlined."""
@@ -113,6 +108,7 @@ class Lab(QObject):
         self.cell.show_cell(hovered or self.editor.cursor)
 
     def _fix(self, fix: "Fix") -> None:
+        self.board.learned.setFocus()  # the button is about to go
         if fix.world:
             self.document.apply(fix.world)
         if fix.settings:

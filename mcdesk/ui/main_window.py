@@ -14,6 +14,7 @@ from mcdesk.ui.files.files import Files
 from mcdesk.ui.lab import Lab
 from mcdesk.ui.layout import remember_layout, restore_layout
 from mcdesk.ui.opening import Opening
+from mcdesk.ui.panels.form import finish_typing
 from mcdesk.ui.panels.plots import Plots
 from mcdesk.ui.panels.status import StatusLine
 from mcdesk.ui.preferences import preferences
@@ -48,12 +49,11 @@ class MainWindow(QMainWindow):
             speaker.connect(self.status.note.setText)
         self.files.changed.connect(self._name_window)
         self.files.opened.connect(lab.show_world)
-        self.session.run_replaced.connect(self.leave_replay)
+        self.session.run_replacing.connect(self.leave_replay)
         self.plots.episode_clicked.connect(self.replay_episode)
         self.replay.episode_changed.connect(self.plots.mark)
         self.files.show(opening)
         restore_layout(self)
-        self.board.learned.setFocus()
 
     def _arrange(self) -> None:
         self.pages, self.sides = QStackedWidget(), QStackedWidget()
@@ -163,8 +163,7 @@ class MainWindow(QMainWindow):
         self.files.take(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if focused := self.focusWidget():
-            focused.clearFocus()  # what is being typed counts
+        finish_typing(self)
         if not self._may_close and self.files.modified:
             event.ignore()
             self.files.guard(self.close_anyway)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mcdesk.errors import located
+from mcdesk.learners.setup import Setup
 from mcdesk.storage import is_run_file
 from mcdesk.worlds.grid import GridWorld
 from mcdesk.worlds.loading import Legend, is_built_in, is_world_file, parse_world, source_text
@@ -21,6 +22,7 @@ class Opening:
     path: Path | None = None  # where Save writes; a bare map has none, as it could not hold the rules
     text: str = ""  # of the world file, for its comments
     run: "Run | None" = None
+    setup: Setup | None = None  # otherwise the present one stays
     unsaved: bool = False
 
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 from functools import cache
+from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 import qtawesome
@@ -85,6 +87,10 @@ def ramp(stops: tuple[str, ...]) -> NDArray[np.uint32]:
     return np.asarray(np.uint32(0xFF000000) | red << 16 | green << 8 | blue, np.uint32)
 
 
+def icon_file(name: str) -> str:
+    return str(files("mcdesk.resources") / "icons" / f"{name}.svg")
+
+
 def translucent(colour: str, alpha: float) -> QColor:
     result = QColor(colour)
     result.setAlphaF(alpha)
@@ -119,7 +125,7 @@ class Look(QObject):
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         self.theme = {"light": LIGHT, "dark": DARK}.get(self.choice, DARK if system_is_dark else LIGHT)
         QGuiApplication.setPalette(_palette(self.theme))
-        self._window.setStyleSheet(_STYLE.format(t=self.theme))
+        self._window.setStyleSheet(_STYLE.format(t=self.theme, tick=Path(icon_file("tick")).as_posix()))
         for action in self._window.findChildren(QAction):
             if name := action.property("icon_name"):
                 self.set_icon(action, name)
@@ -158,9 +164,11 @@ QTabBar::tab:selected:focus {{ background: {t.accent_soft}; }}
 QToolButton[popupMode="2"] {{ padding-right: 16px; }}
 QToolButton::menu-indicator {{ subcontrol-position: right center; right: 3px; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
-QRadioButton::indicator:unchecked, QCheckBox::indicator:unchecked {{
-    width: 12px; height: 12px; border: 1px solid {t.faint}; background: {t.surface}; }}
-QRadioButton::indicator:unchecked {{ border-radius: 7px; }}
+QRadioButton::indicator, QCheckBox::indicator {{
+    width: 13px; height: 13px; border: 1px solid {t.faint}; border-radius: 3px; background: {t.surface}; }}
+QRadioButton::indicator {{ border-radius: 7px; }}
+QRadioButton::indicator:checked {{ width: 7px; height: 7px; border: 4px solid {t.accent}; }}
+QCheckBox::indicator:checked {{ background: #2f6fd6; border-color: {t.accent}; image: url("{tick}"); }}
 QSplitter::handle {{ background: {t.line}; }}
 QStatusBar {{ border-top: 1px solid {t.line}; }}
 QStatusBar::item {{ border: none; }}

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mcdesk.errors import InputError, located, suggest
 from mcdesk.i18n import N_, tr
-from mcdesk.storage import read_text
+from mcdesk.storage import is_run_file, read_text
 from mcdesk.worlds.bare_map import parse_legend, read_bare_map
 from mcdesk.worlds.grid import MAX_SIDE, GridWorld
 from mcdesk.worlds.world_file import read_world_file
@@ -58,6 +58,8 @@ def is_world_file(source: str | PathLike[str]) -> bool:
 def source_text(source: str | PathLike[str]) -> str:
     if is_built_in(source):
         return (files("mcdesk.resources") / "worlds" / f"{str(source).lower()}.toml").read_text("utf-8")
+    if is_run_file(source):
+        raise InputError(tr("this is a saved run, where a world is needed"))
     if isinstance(source, str) and re.fullmatch(r"[\w:-]{1,60}", source) and not Path(source).exists():
         raise InputError(tr("no such file or built-in world; {hint}", hint=suggest(source, BUILT_IN)))
     too_large = tr(

@@ -237,3 +237,12 @@ def test_any_series_of_edits_can_be_saved_and_undoes_to_the_start(qapp, start, s
         assert world_text(document.world) == text
         document.undo()
     assert (document.can_undo, document.modified) == (False, False)
+
+
+def test_undo_works_from_the_field_that_made_the_change(lab):
+    field = lab.lab.world.rewards.fields["floor"]
+    lab.tab(1)
+    field.setFocus()
+    lab.enter(field, 1)
+    lab.keys("Ctrl+Z")
+    assert (lab.world.rewards.floor, field.text()) == (0, "0")

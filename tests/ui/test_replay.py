@@ -1,9 +1,11 @@
 import csv
+import shutil
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QMessageBox
 
 from mcdesk import Run, load_run
 from mcdesk.ui.canvas.picture import Mark
@@ -127,3 +129,47 @@ def test_a_click_on_the_episode_axis_finds_the_episode_drawn_there(logarithmic):
     episodes = [1, 2, 499, 500, 501, 7777, 90_000, 90_001, 90_100]
     assert [axis.episode(x) for x in axis.x(episodes)] == episodes
     assert 2 <= len(axis.ticks(8)) <= 9
+
+
+def test_a_change_that_would_drop_a_bookmarked_run_offers_the_way_back(lab):
+    lab.train(30)
+    lab.keys("F8")
+    shown(lab, 30)
+    lab.keys("Ctrl+B", "Esc")
+    lab.wait(lab.window.isWindowModified)
+    lab.tab(1)
+    lab.enter(lab.lab.world.form.fields["rows"], 6)
+    QTest.keyClick(lab.dialog(QMessageBox), Qt.Key.Key_Return)
+    lab.wait(lambda: lab.session.update and lab.session.update.bookmarks == (30,))
+    assert (lab.world.shape, lab.session.episodes) == ((5, 5), 30)
+    lab.keys("F7")
+    lab.answer(Answer.Discard)
+    lab.settle()
+    assert (lab.session.episodes, lab.window.isWindowModified()) == (0, False)
+
+
+def test_bookmarks_and_settings_come_back_after_a_crash(launch, tmp_path):
+    first, folder = launch(), tmp_path / "state" / "recovery"
+    first.set(algorithm="mc-epsilon-greedy", epsilon=0.3)
+    first.train(30)
+    first.keys("F8")
+    shown(first, 30)
+    first.keys("Ctrl+B")
+    first.wait(lambda: any(folder.glob("*.mcrun")) and not first.window.errands.busy)
+    for path in (*folder.glob("*.json"), *folder.glob("*.mcrun")):  # what a kill would leave
+        shutil.copy(path, path.with_stem("orphan"))
+
+    lab = launch()
+    lab.wait(lab.window.banner.isVisible)
+    lab.keys("Return")
+    lab.wait(lambda: lab.session.update and lab.session.update.bookmarks == (30,))
+    assert (lab.session.task.setup, lab.window.isWindowModified()) == (first.session.task.setup, True)
+
+
+def test_a_run_can_be_replayed_while_its_world_is_half_drawn(lab):
+    lab.train(30)
+    lab.keys("C")
+    lab.drag((1, 1))
+    lab.wait(lambda: lab.session.problem)
+    lab.keys("F8")
+    assert shown(lab, 30).canvas.picture.world.map[0] == "....."

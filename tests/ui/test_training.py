@@ -248,7 +248,7 @@ def test_the_diagnosis_lights_the_cells_and_fixes_in_one_click(lab):
     assert (np.argwhere(panel.outlined()) + 1).tolist() == [[1, 1], [1, 5]]
     lab.click(panel.cards[0].fix)
     lab.wait(lambda: lab.window.status.score.text().startswith("✓") and not lab.session.running)
-    lab.wait(lambda: "It is learning" in panel.verdict.text())
+    lab.wait(lambda: "It is!" in panel.verdict.text())
 
 
 def test_every_control_has_a_tip_and_the_window_fits_a_small_screen(lab):
@@ -258,3 +258,11 @@ def test_every_control_has_a_tip_and_the_window_fits_a_small_screen(lab):
     assert [w for w in ours if not w.toolTip() and type(w) is not QAbstractButton] == []
     smallest = lab.window.minimumSizeHint()
     assert (smallest.width() <= 1366, smallest.height() <= 700) == (True, True)
+
+
+def test_a_number_that_is_still_being_typed_counts(lab):
+    field = lab.lab.algorithm.form.fields["episode_length"]
+    field.setFocus()
+    lab.keys("Ctrl+A", "5", "F6")
+    lab.wait(lambda: lab.session.episodes)
+    assert lab.session.snapshot.steps == 5 + 66

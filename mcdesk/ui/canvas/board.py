@@ -3,15 +3,16 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QActionGroup
-from PySide6.QtWidgets import QFrame, QSizePolicy
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QActionGroup, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy
 
 from mcdesk.i18n import tr
 from mcdesk.ui.canvas.canvas import Canvas
+from mcdesk.ui.canvas.figure import grid_area
 from mcdesk.ui.canvas.layers import LAYERS, Knowledge, drawn_marks, pictures
 from mcdesk.ui.canvas.picture import Picture
-from mcdesk.ui.canvas.viewport import Viewport
+from mcdesk.ui.canvas.viewport import Viewport, place
 from mcdesk.ui.theme import JUMP, Look
 from mcdesk.ui.widgets import Label, action, button, column, framed, row
 from mcdesk.worlds.grid import Cell, GridWorld
@@ -63,7 +64,8 @@ class Board(QFrame):
         buttons = row(*map(button, self.layers.actions()), 10, button(self.beside), margin=(8, 4), spacing=2)
         buttons.addWidget(self.key, 1)
         self.bar = framed(buttons)
-        self.setLayout(column(self.bar, row(*self.canvases, spacing=0), self.advice, spacing=0))
+        self._pair = row(*self.canvases, spacing=0)
+        self.setLayout(column(self.bar, self._pair, self.advice, spacing=0))
 
     @property
     def layer(self) -> str:
@@ -74,6 +76,7 @@ class Board(QFrame):
             self._outlined = None
             self.viewport.fit()
         self._known = known
+        self._arrange()
         self._rebuild()
 
     def show_preview(self, world: GridWorld | None) -> None:
@@ -93,6 +96,20 @@ class Board(QFrame):
         for canvas in self.canvases:
             canvas.cursor_cell = cell
             canvas.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """A wide world, such as the cliff, is larger with one picture above the other."""
+        room, picture = self._pair.geometry(), Picture(self._known.world)
+        beside, above = (
+            place(grid_area(QRectF(0, 0, width, height), picture, self.learned.font()), picture.world.shape, 1).size
+            for width, height in ((room.width() / 2, room.height()), (room.width(), room.height() / 2))
+        )
+        self._pair.setDirection(
+            QBoxLayout.Direction.TopToBottom if above > beside else QBoxLayout.Direction.LeftToRight
+        )
 
     def _rebuild(self) -> None:
         self._pictures = pictures(self.layer, self._known)

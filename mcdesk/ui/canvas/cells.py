@@ -195,4 +195,5 @@ def _shortened(text: str, number: float, room: int) -> str:
     if len(text) <= room:
         return text
     size = abs(number)
-    return "-" * (number < 0) + (short_count(size) if size >= 10 else f"{size:.2g}".replace("0.", ".", size < 1))
+    brief = short_count(float(f"{size:.2g}") if size >= 1000 else size) if size >= 10 else f"{size:.2g}"
+    return "-" * (number < 0) + brief.removeprefix("0")

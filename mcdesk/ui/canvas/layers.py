@@ -51,9 +51,7 @@ def pictures(layer: str, known: Knowledge) -> tuple[Picture, Picture]:
     exact = Picture(world, tr("Exact"))
     if reference:
         truth = reference.truth.q if wedges else reference.truth.values
-        title = (
-            tr("Exact Q, from {what}", what=reference.title) if wedges else tr("Exact: {what}", what=reference.title)
-        )
+        title = tr("Exact Q: {what}", what=reference.title) if wedges else tr("Exact: {what}", what=reference.title)
         title = title if known.current else tr("Exact: solving…")
         exact = grid_picture(world, title, truth, None, lambda: _exact_marks(reference))
     if snapshot is None or not snapshot.episodes:

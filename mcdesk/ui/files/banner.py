@@ -25,6 +25,8 @@ class RecoveryBanner(QFrame):
         self.restore, self.discard = QPushButton(tr("&Restore")), QPushButton(tr("&Discard"))
         self.restore.setToolTip(tr("Open the drawing as it was."))
         self.discard.setToolTip(tr("Delete the drawing for good."))
+        for each in (self.restore, self.discard):
+            each.setAutoDefault(True)  # Enter presses the one with the focus
         self.restore.clicked.connect(self._restore)
         self.discard.clicked.connect(self._settle)
         layout = row(self.text, self.restore, self.discard, margin=(10, 4))
@@ -45,6 +47,7 @@ class RecoveryBanner(QFrame):
         name = opening.world.name[:60] or tr("Untitled")
         self.text.setText(tr("mcdesk did not close properly. Unsaved changes to “{name}” were kept.", name=name))
         self.show()
+        self.restore.setFocus()
 
     def _restore(self) -> None:
         if self._offer:

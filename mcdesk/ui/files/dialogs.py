@@ -60,6 +60,7 @@ class LegendDialog(QDialog):
     def __init__(self, parent: QWidget, guesses: Mapping[str, str]) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("What do these letters mean?"))
+        self.setMinimumWidth(24 * self.fontMetrics().height())
         self.choices = {letter: Choice({chr(kind): name for kind, name in KIND_NAMES.items()}) for letter in guesses}
         form = QFormLayout()
         for letter, choice in self.choices.items():

@@ -2,13 +2,16 @@
 
 import json
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from mcdesk.i18n import tr
+from mcdesk.runs.task import Task
 from mcdesk.storage import is_run_file, write_atomically
 from mcdesk.ui.editor.document import Document
 from mcdesk.ui.errands import Errands
@@ -23,7 +26,11 @@ from mcdesk.worlds.grid import GridWorld, Kind, from_kinds
 from mcdesk.worlds.loading import parse_world
 from mcdesk.worlds.saving import world_text
 
+if TYPE_CHECKING:
+    from mcdesk.runs.run import Run
+
 Then = Callable[[], object]
+_RunState = tuple[int, Task, tuple[int, ...]]  # episodes, task and bookmarks
 _MOST_RECENT = 8
 
 
@@ -41,13 +48,16 @@ class Files(QObject):
         self._window, self._document, self._session, self._errands = window, document, session, errands
         self.path: Path | None = None
         self._text = ""
-        self._saved_run: tuple[object, ...] | None = None
+        self._saved_run: _RunState | None = None
         self._saved_bookmarks: set[int] = set()
-        self.recovery = Recovery(self, errands, self._unsaved_drawing)
+        self._copied_bookmarks: set[int] = set()  # those in the recovery copy
+        self._asked = False  # the user has let go of the present run
+        self.recovery = Recovery(self, errands, self._unsaved_work)
         document.edited.connect(self.recovery.write_soon)
         document.edited.connect(self.changed)
         session.curves_changed.connect(self.changed)
-        session.run_replaced.connect(self._forget_run)
+        session.run_replacing.connect(self._lose_run)
+        session.curves_changed.connect(self._keep_bookmarks)
 
     # What is unsaved.
 
@@ -62,22 +72,52 @@ class Files(QObject):
         if update is None:
             return False
         if self.holds_run:
-            return self._saved_run != (update.snapshot.episodes, update.snapshot.task, update.bookmarks)
+            episodes, task, bookmarks = self._saved_run or (-1, None, ())
+            return update.snapshot.episodes > episodes or (task, bookmarks) != (update.snapshot.task, update.bookmarks)
         return not self._saved_bookmarks.issuperset(update.bookmarks)
 
     @property
     def modified(self) -> bool:
         return self.run_modified or self._document.modified
 
-    def _forget_run(self) -> None:
-        """A new run must not be saved over the file of the one that it replaced."""
+    def _lose_run(self) -> None:
+        """Many changes begin a new run. If the old one holds unsaved work, offer the way back at once."""
+        if self.run_modified and not self._asked:
+            box = message(
+                self._window, tr("This begins a new run, and the old one is not saved."), QMessageBox.Icon.Question
+            )
+            back = box.addButton(tr("Go &back to it"), QMessageBox.ButtonRole.RejectRole)
+            box.addButton(QMessageBox.StandardButton.Discard)
+            box.setDefaultButton(back)
+            path = self.path
+            box.finished.connect(lambda: self.bring_back_run(path) if box.clickedButton() in (back, None) else None)
+            show_dialog(box)
         self._saved_bookmarks = set()
-        if self.holds_run:
+        if self.holds_run:  # the new run must not be saved over it
             self.path = None
 
-    def _unsaved_drawing(self) -> Opening | None:
+    def bring_back_run(self, path: Path | None = None) -> None:
+        """Go back to the run before this one, and to its world, as an edit that can be undone."""
+
+        def take(run: "Run") -> None:
+            self._session.adopt(run)
+            self._document.apply(run.task.world)
+            self.path = path or self.path
+
+        self._errands.run(self._session.trainer.call(lambda run: run, previous=True).result, take)
+
+    def _unsaved_work(self) -> Opening | None:
+        if not (self._document.modified or self._copied_bookmarks):
+            return None
         path = None if self.holds_run else self.path
-        return Opening(self._document.world, path, self._text) if self._document.modified else None
+        return Opening(self._document.world, path, self._text, setup=self._session.task.setup)
+
+    def _keep_bookmarks(self) -> None:
+        update = self._session.update
+        unsaved = set(update.bookmarks) - self._saved_bookmarks if update else set()
+        if unsaved != self._copied_bookmarks:
+            self._copied_bookmarks = unsaved
+            self.recovery.write_run(self._session.trainer.call(lambda run: run.contents()) if unsaved else None)
 
     def guard(self, then: Then) -> None:
         """Go on once nothing would be lost, or the user has said that it may be."""
@@ -99,7 +139,8 @@ class Files(QObject):
                 then()
             elif answer == choice.Save:
                 self._session.pause()
-                (self.save_run_as if self.run_modified and not self.holds_run else self.save)(then)
+                # A run's file and a world's file may both be behind, so look again after each.
+                (self.save_run_as if self.run_modified and not self.holds_run else self.save)(partial(self.guard, then))
 
         box.finished.connect(answered)
         show_dialog(box)
@@ -150,26 +191,35 @@ class Files(QObject):
         self.guard(go_on)
 
     def show(self, opening: Opening) -> None:
+        session, run = self._session, opening.run
         self._document.start_from(opening.world, opening.unsaved)
-        if run := opening.run:
-            self._saved_run = run.episodes, run.task, tuple(sorted(run.bookmarks))
-            self._session.adopt(run)
-        else:
-            self._session.pause()
-            self._session.change(opening.world, fresh=True)
+        self._asked = True
+        session.pause()
+        if run:
+            bookmarks = () if opening.unsaved else tuple(sorted(run.bookmarks))
+            self._saved_run = run.episodes, run.task, bookmarks
+            session.adopt(run)
+            self._saved_bookmarks = set(bookmarks)
+        if not run or opening.unsaved:  # after a crash, the drawing may be ahead of the run
+            session.change(opening.world, opening.setup, fresh=not run)
+        self._asked = False
         self._settle(opening.path, opening.text)
         self.opened.emit()
 
     # Saving.
 
     def save(self, then: Then = _nothing) -> None:
-        if self.path is None:
+        if self.path is None or (self.holds_run and self._session.problem):  # no run holds a half-drawn world
             self.save_as(then)
         else:
             self._save_to(self.path, then)
 
     def save_as(self, then: Then = _nothing) -> None:
-        self._ask_where(tr("Save as"), ("mcrun", "toml") if self.holds_run else ("toml", "mcrun"), then)
+        self._ask_where(
+            tr("Save as"),
+            ("mcrun", "toml") if self.holds_run and not self._session.problem else ("toml", "mcrun"),
+            then,
+        )
 
     def save_run_as(self, then: Then = _nothing) -> None:
         self._ask_where(tr("Save the run"), ("mcrun",), then)
@@ -193,23 +243,24 @@ class Files(QObject):
             then()
 
         if is_run_file(path):
-            self._save_run(path, world, then)
+            self._save_run(path, then)
         else:
             self._errands.run(write_world, saved)
 
-    def _save_run(self, path: Path, world: GridWorld, then: Then) -> None:
+    def _save_run(self, path: Path, then: Then) -> None:
         asked = self._session.trainer.call(lambda run: run.contents())
 
-        def write() -> tuple[int, object, tuple[int, ...]]:
+        def write() -> _RunState:
             from mcdesk.runs.run_file import write_run
 
             write_run(contents := asked.result(), path)
             return contents.history.episodes, contents.history.task, tuple(sorted(contents.bookmarks))
 
-        def saved(state: tuple[int, object, tuple[int, ...]]) -> None:
+        def saved(state: _RunState) -> None:
             self._saved_run, self._saved_bookmarks = state, set(state[2])
+            self._keep_bookmarks()
             if self.path is None or self.holds_run:
-                self._saved(world, path, "")
+                self._saved(state[1].world, path, self._text)
             else:  # the world's own file stays the one that Save writes
                 self._remember(path)
                 self.said.emit(tr("Saved {name}", name=path.name))

@@ -1,5 +1,6 @@
 """Pictures as PNG or SVG."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QBuffer, QRect, QRectF, QSize
@@ -37,13 +38,15 @@ def encoded(draw: Callable[[QPainter], object], size: QSize, like: QWidget, svg:
         draw(painter)
     if isinstance(device, QImage):
         device.save(buffer, "PNG")  # type: ignore[call-overload]
-    return bytes(buffer.data().data())
+    data = bytes(buffer.data().data())
+    # Qt names the font as this machine does, which other programs may not know.
+    return re.sub(rb'(font-family="[^"]*)', rb"\1, sans-serif", data) if svg else data
 
 
 def grids_image(pictures: Sequence[Picture], theme: Theme, like: QWidget, svg: bool) -> bytes:
     """The whole of each picture, side by side, whatever part of it the screen shows."""
     rows, columns = shape = pictures[0].world.shape
-    cell = max(2, min(96, 1100 // max(shape), 96 if rows * columns <= _MOST_SHAPED_CELLS else 6))
+    cell = max(2, min(1100 // max(shape), 72 if rows * columns <= _MOST_SHAPED_CELLS else 6))
     probe = QRectF(0, 0, 1000, 1000)
     margins = probe.size() - grid_area(probe, pictures[0], like.font()).size()
     size = QSize(max(360, columns * cell + int(margins.width()) + 1), max(60, rows * cell) + int(margins.height()) + 1)

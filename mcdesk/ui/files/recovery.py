@@ -3,16 +3,23 @@
 import json
 import uuid
 from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
+from mcdesk.learners.setup import Setup, make_setup
 from mcdesk.storage import write_atomically
 from mcdesk.ui.errands import Errands
-from mcdesk.ui.opening import Opening
+from mcdesk.ui.opening import Opening, opening_of
 from mcdesk.ui.preferences import state_folder
 from mcdesk.worlds.saving import world_text
 from mcdesk.worlds.world_file import read_world_file
+
+if TYPE_CHECKING:
+    from mcdesk.runs.run import Contents
 
 
 class Copy:
@@ -20,6 +27,7 @@ class Copy:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._run_path = path.with_suffix(".mcrun")  # kept only while the run has unsaved bookmarks
         self._lock = QLockFile(str(path.with_suffix(".lock")))
         self._lock.setStaleLockTime(0)  # stale when its process is gone, however old it is
 
@@ -31,14 +39,35 @@ class Copy:
 
     def write(self, work: Opening | None) -> None:
         if work is None:
+            self.write_run(None)
             self.path.unlink(missing_ok=True)
+            return
+        kept = {
+            "world": world_text(work.world),
+            "path": work.path and str(work.path),
+            "text": work.text,
+            "setup": asdict(work.setup or Setup()),
+        }
+        write_atomically(self.path, json.dumps(kept).encode())
+
+    def write_run(self, contents: "Contents | None") -> None:
+        if contents is None:
+            self._run_path.unlink(missing_ok=True)
         else:
-            kept = {"world": world_text(work.world), "path": work.path and str(work.path), "text": work.text}
-            write_atomically(self.path, json.dumps(kept).encode())
+            from mcdesk.runs.run_file import write_run
+
+            write_run(contents, self._run_path)
 
     def read(self) -> Opening:
         kept = json.loads(self.path.read_bytes())
-        return Opening(read_world_file(kept["world"]), kept["path"] and Path(kept["path"]), kept["text"], unsaved=True)
+        return Opening(
+            read_world_file(kept["world"]),
+            kept["path"] and Path(kept["path"]),
+            kept["text"],
+            opening_of(str(self._run_path)).run if self._run_path.exists() else None,
+            make_setup(**kept["setup"]),
+            unsaved=True,
+        )
 
 
 class Recovery(QObject):
@@ -71,6 +100,10 @@ class Recovery(QObject):
 
         # A state folder that cannot be written to is no reason to interrupt each stroke.
         self._errands.run(keep, otherwise=lambda _: None)
+
+    def write_run(self, asked: "Future[Contents] | None") -> None:
+        self.write()
+        self._errands.run(lambda: self._own.write_run(asked.result() if asked else None), otherwise=lambda _: None)
 
     def discard(self, copy: Copy) -> None:
         self._errands.run(lambda: copy.write(None), lambda _: copy.release())

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, replace
 
-from PySide6.QtWidgets import QPushButton, QRadioButton, QWidget
+from PySide6.QtWidgets import QRadioButton, QWidget
 
 from mcdesk.errors import InputError
 from mcdesk.i18n import tr
@@ -16,7 +16,7 @@ from mcdesk.ui.panels.code import CodeView
 from mcdesk.ui.panels.form import Choice, Form, NumberField
 from mcdesk.ui.theme import Look
 from mcdesk.ui.training.session import Session
-from mcdesk.ui.widgets import Label, column, row
+from mcdesk.ui.widgets import Label, action, button, column, row
 
 _KEPT = ("seed", "nearing_reward")  # these describe the experiment, not the method
 
@@ -36,9 +36,10 @@ class AlgorithmPanel(QWidget):
         self.printed.setToolTip(tr("The books' pseudo-code to the letter, which often does not."))
         self.recommended.clicked.connect(self._choose)
         self.printed.clicked.connect(self._choose)
-        self.restore = QPushButton(tr("Defaults"))
-        self.restore.setToolTip(tr("Take back the changes to the preset, which are shown in colour."))
-        self.restore.clicked.connect(self._restore)
+        tip = tr("Take back the changes to the preset, which are shown in colour.")
+        self.restore = button(
+            action(self, tr("Defaults"), tip, self._restore, icon=(look, "backup-restore")), text=False
+        )
 
         self.form = Form(OPTIONS)
         self.form.changed.connect(self._change)
@@ -91,7 +92,7 @@ class AlgorithmPanel(QWidget):
         self.method.show_value(setup.algorithm)
         self._summary.setText(tr(setup.method.summary))
         (self.printed if setup.as_printed else self.recommended).setChecked(True)
-        self.restore.setEnabled(bool(setup.changes or session.budget))
+        self.restore.defaultAction().setEnabled(bool(setup.changes or session.budget))
         self.form.show_values(asdict(self._settings), set(filter(setup.applies, OPTIONS)), setup.changes)
         self.code.show_code(pseudocode(setup.method, self._settings))
         if budget := session.budget or (prepared and prepared.budget):

@@ -87,8 +87,12 @@ class DiagnosisPanel(QWidget):
             self.verdict.say(tr("Train first. If the run falls short, the causes appear here."), "faint")
         elif self._session.findings is None:
             self.verdict.say(tr("Looking…"), "faint")
+        elif self._session.prepared and self._session.prepared.remark:
+            self.verdict.say(self._session.prepared.remark, "warning")
+        elif self._session.task.setup.method.predicts:
+            self.verdict.say(tr("It is! Every estimate is within 2% of the exact value."), "good")
         else:
-            self.verdict.say(tr("It is learning: every cell is within 2% of the exact answer."), "good")
+            self.verdict.say(tr("It is! From every cell, its arrows earn within 2% of the best."), "good")
         self.outline_changed.emit()
 
     def _add_card(self) -> None:

@@ -39,13 +39,7 @@ class EpisodeAxis:
 
     def ticks(self, most: int) -> list[tuple[float, str]]:
         if not self.logarithmic:
-            rough = self._last / most
-            every = next(
-                m * 10 ** math.floor(math.log10(rough))
-                for m in (1, 2, 5, 10)
-                if m * 10 ** math.floor(math.log10(rough)) >= rough
-            )
-            every = max(1, every)
+            every = max(1, int(round_step(self._last / most)))
             return [(x, short_count(x)) for x in range(every, self._last + 1, every)]
         ticks: list[tuple[float, str]] = []
         gap = self._offsets[-1] / most
@@ -55,3 +49,9 @@ class EpisodeAxis:
                 if not ticks or x - ticks[-1][0] >= gap:
                     ticks.append((x, ("+" if start else "") + short_count(10**power)))
         return ticks
+
+
+def round_step(least: float) -> float:
+    """The smallest of …, 1, 2, 5, 10, 20, … that is at least this."""
+    unit = 10.0 ** math.floor(math.log10(least))
+    return next((factor * unit for factor in (1, 2, 5) if factor * unit >= least), 10 * unit)

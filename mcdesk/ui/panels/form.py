@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QComboBox, QFormLayout, QLineEdit, QSizePolicy, QWidget
 
 from mcdesk.errors import InputError
@@ -19,6 +19,7 @@ class NumberField(QAbstractSpinBox):
 
     changed = Signal(object)
     refused = Signal(str)
+    _written = ""
 
     def __init__(self, option: Option) -> None:
         super().__init__()
@@ -33,8 +34,11 @@ class NumberField(QAbstractSpinBox):
             self.value = value
             self._write()
 
+    def event(self, event: QEvent) -> bool:
+        return _leaves_undo_to_window(event, self.text() != self._written) or super().event(event)
+
     def sizeHint(self) -> QSize:
-        return QSize(7 * self.fontMetrics().height(), super().sizeHint().height())
+        return QSize(6 * self.fontMetrics().height(), super().sizeHint().height())
 
     def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:
         return self.StepEnabledFlag.StepUpEnabled | self.StepEnabledFlag.StepDownEnabled
@@ -122,6 +126,9 @@ class _Text(QLineEdit):
         if not self.isModified():
             self.setText(value)
 
+    def event(self, event: QEvent) -> bool:
+        return _leaves_undo_to_window(event, self.isModified()) or super().event(event)
+
     def _finished(self) -> None:
         if self.isModified():
             self.setModified(False)
@@ -129,6 +136,19 @@ class _Text(QLineEdit):
 
 
 Field = NumberField | Choice | _Switch | _Text
+
+
+def finish_typing(window: QWidget) -> None:
+    """What is being typed counts before a command acts, though the field still has the focus."""
+    if isinstance(field := window.focusWidget(), NumberField | _Text):
+        field.editingFinished.emit()
+
+
+def _leaves_undo_to_window(event: QEvent, typing: bool) -> bool:
+    """A field takes Ctrl+Z for itself, even when it has nothing to undo."""
+    keys = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
+    is_undo = isinstance(event, QKeyEvent) and any(map(event.matches, keys))
+    return is_undo and event.type() == QEvent.Type.ShortcutOverride and not typing
 
 
 class Form(QWidget):

@@ -67,6 +67,7 @@ class ReplayView(QFrame):
         self.canvas.viewport.fit()
         self.picker.choose_cell((0, 0))
         self.table.show_moment(None)
+        self.code.show_code([])
         for label in (self.summary, self.heading, self.narration, self.caption):
             label.clear()
 

@@ -26,7 +26,7 @@ class Session(QObject):
     curves_changed = Signal()
     findings_changed = Signal()
     running_changed = Signal()
-    run_replaced = Signal()
+    run_replacing = Signal()  # `update` is still the old run's
     failed = Signal(object)
 
     def __init__(self, parent: QObject, world: GridWorld) -> None:
@@ -128,8 +128,8 @@ class Session(QObject):
             self.task_replaced.emit()
         self.verdict = self.findings = None
         if new_run is not None:
+            self.run_replacing.emit()
             self._valid_from, self.update = new_run, None
-            self.run_replaced.emit()
         for signal in (self.task_changed, self.tables_changed, self.curves_changed, self.findings_changed):
             signal.emit()
 

@@ -106,8 +106,11 @@ class Trainer(QThread):
         def command() -> None:
             try:
                 self._take_on_task()
+                # Behind a half-drawn world, the run stands as it was; unless a new one is due.
                 run = self._previous if previous else self._run
-                if run is None or (self._task and not previous):
+                if self._fresh:
+                    run = self._run if previous else None
+                if run is None:
                     raise InputError(tr("There is no run until the world can be trained on."))
                 future.set_result(function(run))
                 self._changed = True
@@ -178,10 +181,10 @@ class Trainer(QThread):
         self._aim_again()
 
     def _replace(self, run: "Run", keep_going: bool = False) -> None:
-        if self._run and self._run.episodes:
-            self._previous = self._run
-        elif run is self._previous:
+        if run is self._previous:
             self._previous = None
+        if self._run and self._run.episodes and self._run is not run:
+            self._previous = self._run
         self._run = run
         if not keep_going:
             self._goal = None
@@ -236,7 +239,7 @@ class Trainer(QThread):
 
     def _report(self) -> None:
         run, goal, began = self._run, self._goal, time.perf_counter()
-        if run is None or not self._changed or self._awaiting_draw:
+        if run is None or self._fresh or not self._changed or self._awaiting_draw:
             return
         if goal and not self._task and began < self._next_frame:
             return

@@ -1,0 +1,112 @@
+"""One plot of lines over episodes, with a key for its title and the edits marked."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFont, QPainter, QPen
+
+import pyqtgraph as pg  # isort: skip  (after PySide6, so that it picks that binding)
+
+from mcdesk.ui.panels.episode_axis import EpisodeAxis, round_step
+from mcdesk.ui.theme import AGENT, Theme, translucent
+from mcdesk.wording import number, short_count
+from mcdesk.worlds.table import Floats
+
+Key = Sequence[tuple[str, str, str]]  # colour, sign, meaning
+
+
+class Plot(pg.PlotWidget):  # type: ignore[misc]
+    def __init__(self, tip: str) -> None:
+        super().__init__(enableMenu=False)
+        self.setToolTip(tip)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setMouseEnabled(False, False)
+        self.hideButtons()
+        self.disableAutoRange()
+        self.getPlotItem().layout.setContentsMargins(2, 0, 18, 0)
+        font = QFont(self.font())
+        font.setPointSizeF(font.pointSizeF() * 0.85)
+        for side in ("left", "bottom"):
+            self.getAxis(side).setStyle(tickFont=font, tickLength=3)
+        self.getAxis("left").setWidth(3 * self.fontMetrics().height())
+        self._lines: list[Any] = []
+        self._title = ""
+        self._edges = pg.PlotCurveItem(), pg.PlotCurveItem()
+        self._band = pg.FillBetweenItem(*self._edges)
+        self.addItem(self._band, ignoreBounds=True)
+        self.edits, self.replayed = self.add_line(), self.add_line()
+
+    def add_line(self) -> Any:
+        line = pg.PlotCurveItem(antialias=True)
+        line.setSegmentedLineMode("on")  # one wide antialiased path takes half a second to draw
+        self.addItem(line, ignoreBounds=True)
+        self._lines.append(line)
+        return line
+
+    def colour(self, theme: Theme) -> None:
+        self._theme, self._title = theme, ""
+        self.setBackground(theme.surface)
+        for side in ("left", "bottom"):
+            self.getAxis(side).setPen(theme.line)
+            self.getAxis(side).setTextPen(theme.faint)
+        self._band.setBrush(translucent(theme.accent, 0.15))
+        self.edits.setPen(line_pen(theme.faint, 1, style=Qt.PenStyle.DotLine))
+        self.replayed.setPen(line_pen(AGENT, 2))
+
+    def show_key(self, key: Key) -> None:
+        title = " &nbsp; ".join(f'<span style="color:{colour}">{sign}</span> {text}' for colour, sign, text in key)
+        if title != self._title:
+            self._title = title
+            self.setTitle(title, color=self._theme.text, size=f"{self.font().pointSizeF() * 0.9}pt")
+            self.getPlotItem().titleLabel.setMinimumWidth(1)
+
+    def show_band(self, x: Floats, lower: Floats, upper: Floats) -> None:
+        for edge, y in zip(self._edges, (lower, upper), strict=True):
+            edge.setData(x, y)
+
+    def frame(self, axis: EpisodeAxis, shown: Floats, edits: Sequence[int], replayed: int | None) -> None:
+        """Fit the view to `shown`, and label and mark it."""
+        finite = shown[np.isfinite(shown)]
+        low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
+        margin = max(0.06 * (high - low), 1e-4 * abs(high)) or 0.5
+        low, high = low - margin, high + margin
+        self.setRange(xRange=axis.span, yRange=(low, high), padding=0)
+        step = round_step((high - low) / max(3, self.height() // 40))
+        levels = (np.arange(np.ceil(low / step), high / step) * step).tolist()
+        self.getAxis("left").setTicks([[(y, _label(y)) for y in levels]])
+        self.getAxis("bottom").setTicks([axis.ticks(max(2, self.width() // 60))])
+        for marks, episodes in ((self.edits, edits), (self.replayed, [replayed] if replayed else [])):
+            marks.setData(axis.x(episodes).repeat(2), np.tile([low, high], len(episodes)), connect="pairs")
+
+    def paint_onto(self, painter: QPainter) -> None:
+        """Curves are drawn in pixels here: pyqtgraph's scale-free pens are lost on many programs that read SVG."""
+        view, curves = self.getViewBox(), (self._band, *self._lines)
+        painter.save()
+        painter.translate(self.pos())
+        painter.fillRect(self.rect(), self.backgroundBrush())
+        for curve in curves:
+            curve.hide()
+        self.scene().render(painter, QRectF(self.rect()), self.sceneRect())
+        for curve in curves:
+            curve.show()
+        to_pixels = view.childGroup.sceneTransform()
+        painter.setClipRect(view.sceneBoundingRect())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.fillPath(to_pixels.map(self._band.path()), self._band.brush())
+        for line in self._lines:
+            pen = QPen(line.opts["pen"])
+            pen.setCosmetic(False)
+            painter.strokePath(to_pixels.map(line.getPath()), pen)
+        painter.restore()
+
+
+def line_pen(colour: str, width: float, **details: object) -> QPen:
+    pen: QPen = pg.mkPen(colour, width=width, **details)
+    pen.setCapStyle(Qt.PenCapStyle.FlatCap)  # or the segments overlap in dots
+    return pen
+
+
+def _label(y: float) -> str:
+    return "-" * (y < 0) + short_count(abs(y)) if abs(y) >= 10_000 else number(y, 5)
