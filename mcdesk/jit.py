@@ -20,7 +20,7 @@ u64 = cast(Callable[[Any], int], np.uint64)
 ZERO, ONE = u64(0), u64(1)
 
 # Kernels allocate nothing, so they need no reference counting (_nrt), which would cost a third of the speed.
-_FLAGS = {"nogil": True, "error_model": "numpy", "_nrt": False}
+_FLAGS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
 @cache
@@ -52,5 +52,5 @@ def kernel(function: F) -> F:
 
 
 def inlined(function: F) -> F:
-    """Compile a part of a kernel."""
-    return cast(F, numba.njit(forceinline=True, no_cfunc_wrapper=True, **_FLAGS)(function))
+    """Compile a part of a kernel. Python cannot call it, which halves the time to compile."""
+    return cast(F, numba.njit(forceinline=True, no_cpython_wrapper=True, **_FLAGS)(function))

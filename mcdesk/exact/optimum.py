@@ -23,6 +23,7 @@ def optimum(table: Table, epsilon: float = 0.0, poll: Callable[[], None] = lambd
         check_finite(table, poll)
     dynamics = Dynamics(table)
     choice = _first_policy(table)
+    poll()
     values, endless = policy_values(table, choice, epsilon)
     # All ε-greedy policies can go to the same places, so they are not finite in the same states.
     finite = np.isfinite(values)
@@ -39,6 +40,7 @@ def optimum(table: Table, epsilon: float = 0.0, poll: Callable[[], None] = lambd
             poll()
             q = dynamics.q(dynamics.best_values(q, epsilon))
         for candidate in (np.where(finite, _improve(dynamics, improved, q), choice), improved):
+            poll()
             new_values, new_endless = policy_values(table, candidate, epsilon)
             gain = (new_values[finite] - known[finite]) / (tolerance(known, _GAIN / 2)[finite] + 1e-300)
             if np.isfinite(new_values[finite]).all() and gain.min() > -100 and gain.max() > 1:

@@ -24,8 +24,8 @@ def choose(
     if plan.temperature > 0 and number >= epsilon:
         counter, number, _ = draw(counter)
         slot = first
-        while number >= memory.softmax[slot]:
-            slot += ONE
+        for edge in range(first, first + model.actions - ONE):
+            slot += u64(number >= memory.softmax[edge])
         action = u64(model.allowed[slot])
     elif number < epsilon or action == ANY:
         counter, number, _ = draw(counter)
@@ -93,15 +93,15 @@ def highest(model: Model, q: Array, state: int) -> float:
 def soften(model: Model, memory: Memory, state: int, temperature: float) -> None:
     """π(a|s) ∝ exp(Q(s, a)/τ). Taking the highest Q off first keeps exp from overflowing."""
     first, last = state * model.actions, state * model.actions + model.choices[state]
-    top, total = highest(model, memory.q, state), ZERO
+    top, coldness, total = highest(model, memory.q, state), 1.0 / temperature, 0
     unit = CERTAIN // 16  # so that the weights of 16 actions fit the table
     for slot in range(first, last):
-        power = (memory.q[first + model.allowed[slot]] - top) / temperature
-        total += u64(unit * math.exp(power)) if power > -20 else ZERO
+        power = (memory.q[first + model.allowed[slot]] - top) * coldness
+        total += int(unit * math.exp(max(power, -25.0)))
         memory.softmax[slot] = total
     scale = CERTAIN / total
     for slot in range(first, first + model.actions):
-        memory.softmax[slot] = u64(memory.softmax[slot] * scale + 0.5) if slot < last else u64(CERTAIN)
+        memory.softmax[slot] = int(memory.softmax[slot] * scale + 0.5) if slot < last else CERTAIN
 
 
 @kernel

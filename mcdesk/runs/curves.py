@@ -72,6 +72,7 @@ class CurveLog:
                 return False
             probe = self._probes[0]
             reference = references.get(probe.task, probe.epsilon, poll)
+            poll()
             scores = (
                 reference.best_return,
                 reference.error(probe.values),

@@ -13,7 +13,7 @@ from mcdesk.i18n import tr, tr_n
 from mcdesk.learners.fitting import look_ahead
 from mcdesk.learners.settings import LONGEST, OPTIONS
 from mcdesk.options import Value
-from mcdesk.runs.layout import Positions, one_hot, positions
+from mcdesk.runs.layout import Positions, one_hot
 from mcdesk.runs.reference import Reference
 from mcdesk.runs.snapshot import Snapshot
 from mcdesk.worlds.grid import GridWorld
@@ -34,12 +34,18 @@ class Fix:
     world: GridWorld | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Finding:
     cause: str  # a fixed name, such as "cut-off"
     text: str
-    cells: Positions
+    where: Bools = field(repr=False)  # [row, column]
     fix: Fix | None
+
+    @property
+    def cells(self) -> Positions:
+        """[row, column], from 1, of each cell concerned."""
+        cells: Positions = (np.argwhere(self.where) + 1).tolist()
+        return cells
 
 
 def diagnose(snapshot: Snapshot, reference: Reference, poll: Callable[[], None] = lambda: None) -> list[Finding]:
@@ -62,7 +68,7 @@ class _Case:
         self.had_time = snapshot.age >= _FAIR_TRIAL * self.table.pairs
 
     def finding(self, cause: str, text: str, cells: Bools, fix: Fix | None) -> Finding:
-        return Finding(cause, text, positions(self.world, cells), fix)
+        return Finding(cause, text, cells.reshape(self.world.shape) & self.world.acting, fix)
 
     def setting(self, name: str, value: Value) -> Fix:
         option = OPTIONS[name]

@@ -59,7 +59,10 @@ class Reference:
         acting = self.task.table.acting
         if self.aim is None:
             return np.zeros_like(acting)
-        wrong = ~self.aim.best[np.arange(len(acting)), snapshot.greedy] | ~snapshot.visited
+        wrong = (
+            ~self.aim.best.take(np.arange(0, self.aim.best.size, self.aim.best.shape[1]) + snapshot.greedy)
+            | ~snapshot.visited
+        )
         if verdict:
             wrong |= verdict.endless & (verdict.shortfall > 0)
         return np.asarray(wrong & acting)

@@ -48,9 +48,9 @@ class Snapshot:
     @cached_property
     def greedy(self) -> Ints:
         """One action in every state: the arrow, or where the policy has none, one with the highest Q."""
-        return np.where(
-            self.arrows == ANY, np.where(self.task.table.allowed, self.q, -np.inf).argmax(axis=1), self.arrows
-        )
+        greedy, free = self.arrows.copy(), np.flatnonzero(self.arrows == ANY)
+        greedy[free] = np.where(self.task.table.allowed[free], self.q[free], -np.inf).argmax(axis=1)
+        return greedy
 
 
 def snapshot_of(learner: "Learner", task: Task) -> Snapshot:

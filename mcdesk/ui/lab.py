@@ -54,6 +54,7 @@ class Lab(QObject):
         self.toolbox.changed.connect(self.trips.end)
         self.toolbox.changed.connect(self.advise)
         self.trips.changed.connect(self.advise)
+        self.editor.stroked.connect(session.judge.hold)
         self.editor.picked.connect(self._use)
         self.editor.steered.connect(self.trips.steer)
         self.editor.cursor_moved.connect(self._inspect)

@@ -142,7 +142,8 @@ class MainWindow(QMainWindow):
     def _name_window(self) -> None:
         name = self.files.path.name if self.files.path else self.document.world.name[:60] or tr("Untitled")
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] — mcdesk")
-        self.setWindowModified(self.files.modified)
+        if (modified := self.files.modified) != self.isWindowModified():  # setting it is slow
+            self.setWindowModified(modified)
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self._started:

@@ -37,4 +37,4 @@ def best_actions(q: Floats, allowed: Bools, within: float = TIE) -> Bools:
     """[state, action]: all that tie for the highest q."""
     ranked = np.where(allowed & ~np.isnan(q), q, -np.inf).T.copy()
     top = ranked.max(axis=0)
-    return np.asarray(allowed & (ranked >= top - tolerance(top, within)).T)
+    return np.ascontiguousarray(allowed & (ranked >= top - tolerance(top, within)).T)

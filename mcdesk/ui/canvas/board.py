@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy
 from mcdesk.i18n import tr
 from mcdesk.ui.canvas.canvas import Canvas
 from mcdesk.ui.canvas.figure import grid_area
-from mcdesk.ui.canvas.layers import LAYERS, Knowledge, drawn_marks, pictures
+from mcdesk.ui.canvas.layers import LAYERS, Knowledge, drawn_marks, exact_picture, learned_picture
 from mcdesk.ui.canvas.picture import Picture
 from mcdesk.ui.canvas.viewport import Viewport, place
 from mcdesk.ui.theme import JUMP, Look
@@ -25,6 +25,7 @@ class Board(QFrame):
         self.setObjectName("surface")
         self._known = Knowledge(world)
         self._pictures = Picture(world), Picture(world)
+        self._exact_source: tuple[object, ...] = ()
         self._preview: GridWorld | None = None
         self._outlined: Bools | None = None
         self._drawing_arrows = False
@@ -81,12 +82,14 @@ class Board(QFrame):
 
     def show_preview(self, world: GridWorld | None) -> None:
         """The world as a gesture under way would leave it."""
-        self._preview = world
-        self._refresh()
+        if world is not self._preview:
+            self._preview = world
+            self._refresh()
 
     def outline(self, cells: Bools | None) -> None:
-        self._outlined = None if cells is None else np.reshape(cells, self._known.world.shape)
-        self._refresh()
+        if cells is not None or self._outlined is not None:
+            self._outlined = None if cells is None else np.reshape(cells, self._known.world.shape)
+            self._refresh()
 
     def show_drawn_arrows(self, on: bool) -> None:
         self._drawing_arrows = on
@@ -112,13 +115,16 @@ class Board(QFrame):
         )
 
     def _rebuild(self) -> None:
-        self._pictures = pictures(self.layer, self._known)
+        known, exact = self._known, self._pictures[1]
+        if (source := (self.layer, known.world, known.reference, known.current)) != self._exact_source:
+            self._exact_source, exact = source, exact_picture(self.layer, known)  # not for every snapshot
+        self._pictures = learned_picture(self.layer, known, exact), exact
         self._refresh()
         self.key.setText(self._key())
 
     def _refresh(self) -> None:
         world = self._preview or self._known.world
-        learned, exact = (replace(picture, world=world) for picture in self._pictures)
+        learned, exact = (replace(picture, world=world) if self._preview else picture for picture in self._pictures)
         if self._drawing_arrows:
             learned = Picture(world, tr("The arrows that you draw"), marks=lambda: drawn_marks(world))
         elif self._preview and learned.numbers is None:

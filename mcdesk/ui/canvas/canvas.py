@@ -47,6 +47,8 @@ class Canvas(QWidget):
         look.changed.connect(self._redraw)
 
     def show_picture(self, picture: Picture, outlined: Bools | None = None) -> None:
+        if picture is self.picture and outlined is self._outlined:
+            return
         if picture.world.shape != self.picture.world.shape:
             self.hover_cell = None
         self.picture, self._outlined = picture, outlined

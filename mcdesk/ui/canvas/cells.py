@@ -94,9 +94,10 @@ def _fills(picture: Picture, kinds: Ints, numbers: NDArray[np.float64], theme: T
             Kind.START: colours.START,
             Kind.HOLE: colours.HOLE,
         }
-    for kind, colour in solid.items():
-        fills[kinds == kind] = QColor(colour).rgba()
-    return fills
+    by_kind = np.zeros(256, np.uint32)
+    by_kind[[int(kind) for kind in solid]] = [QColor(colour).rgba() for colour in solid.values()]
+    own = by_kind.take(kinds)[..., None]
+    return np.where(own, own, fills)
 
 
 def _is_dark(argb: Pixels) -> Bools:

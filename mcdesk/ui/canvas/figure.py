@@ -66,14 +66,17 @@ def draw_figure(
 def _rulers(painter: QPainter, picture: Picture, frame: Frame, line: float) -> None:
     shown, (rows, columns) = frame.shown, frame.visible
     every = next((n for n in (1, 2, 5, 10, 20, 50, 100) if n * frame.size >= 1.5 * line), 250)
-    for row in range(rows.start, rows.stop):
-        y = frame.rect((row, 0)).center().y()
-        if (row + 1) % every == 0 and shown.top() <= y <= shown.bottom():
+
+    def labelled(part: slice) -> range:
+        return range(part.start + (-part.start - 1) % every, part.stop, every)
+
+    for row in labelled(rows):
+        if shown.top() <= (y := frame.rect((row, 0)).center().y()) <= shown.bottom():
             place = QRectF(shown.left() - 2.25 * line, y - line, 2 * line, 2 * line)
             painter.drawText(place, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, str(row + 1))
-    for column in range(columns.start, columns.stop):
+    for column in labelled(columns):
         wind = picture.world.wind[column] if every == 1 else 0
-        if (column + 1) % every or not shown.left() <= (x := frame.rect((0, column)).center().x()) <= shown.right():
+        if not shown.left() <= (x := frame.rect((0, column)).center().x()) <= shown.right():
             continue
         painter.drawText(QRectF(x - line, shown.top() - line, 2 * line, line), _CENTRE, str(column + 1))
         if wind:

@@ -44,20 +44,22 @@ class Knowledge:
     current: bool = True  # the reference is that of this very world
 
 
-def pictures(layer: str, known: Knowledge) -> tuple[Picture, Picture]:
-    """The learned picture and the exact one, on one colour scale if they show the same quantity."""
+def exact_picture(layer: str, known: Knowledge) -> Picture:
+    reference, wedges = known.reference, layer == "q"
+    if reference is None:
+        return Picture(known.world, tr("Exact"))
+    title = tr("Exact Q: {what}", what=reference.title) if wedges else tr("Exact: {what}", what=reference.title)
+    truth = reference.truth.q if wedges else reference.truth.values
+    title = title if known.current else tr("Exact: solving…")
+    return grid_picture(known.world, title, truth, None, lambda: _exact_marks(reference))
+
+
+def learned_picture(layer: str, known: Knowledge, exact: Picture) -> Picture:
+    """On the colour scale of `exact`, if they show the same quantity."""
     world, snapshot, reference = known.world, known.snapshot, known.reference
     wedges = layer == "q"
-    exact = Picture(world, tr("Exact"))
-    if reference:
-        truth = reference.truth.q if wedges else reference.truth.values
-        title = tr("Exact Q: {what}", what=reference.title) if wedges else tr("Exact: {what}", what=reference.title)
-        title = title if known.current else tr("Exact: solving…")
-        exact = grid_picture(world, title, truth, None, lambda: _exact_marks(reference))
     if snapshot is None or not snapshot.episodes:
-        return Picture(
-            world, tr("Learned: nothing yet"), None, exact.scale, exact.written, lambda: drawn_marks(world)
-        ), exact
+        return Picture(world, tr("Learned: nothing yet"), None, exact.scale, exact.written, lambda: drawn_marks(world))
 
     def marks() -> Ints:
         return learned_marks(snapshot) | _judged_marks(known)
@@ -79,7 +81,7 @@ def pictures(layer: str, known: Knowledge) -> tuple[Picture, Picture]:
         learned = grid_picture(
             world, tr("Learned: Q") if wedges else value_title(snapshot), numbers, exact.scale, marks
         )
-    return learned, exact
+    return learned
 
 
 def estimates(snapshot: Snapshot, wedges: bool) -> Floats:

@@ -45,7 +45,7 @@ class Scale(NamedTuple):
         with np.errstate(over="ignore"):
             shades = ((numbers - low) / (high - low) * 255).clip(0, 255)
         colours = np.append(ramp(getattr(theme, self.colours)), ramp((theme.blank,) * 2)[0])
-        return np.asarray(colours[np.where(np.isnan(shades), 256, shades).astype(np.intp)])
+        return np.asarray(colours.take(np.fmin(shades, 256).astype(np.intp)))
 
     def at(self, share: float) -> float:
         if self.logarithmic:

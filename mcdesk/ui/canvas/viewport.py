@@ -22,8 +22,7 @@ class Frame:
 
     def rect(self, cell: Cell) -> QRectF:
         return QRectF(
-            self.origin + QPointF(cell[1], cell[0]) * self.size,
-            self.origin + QPointF(cell[1] + 1, cell[0] + 1) * self.size,
+            self.origin.x() + cell[1] * self.size, self.origin.y() + cell[0] * self.size, self.size, self.size
         )
 
     def nearest(self, point: QPointF) -> Cell:

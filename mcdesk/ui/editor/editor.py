@@ -18,6 +18,7 @@ class Editor(QObject):
     picked = Signal(str, object)  # a tool that only looks, and the cell that it was used on
     steered = Signal(int)  # an action, while walking
     cursor_moved = Signal()
+    stroked = Signal()  # a gesture began or went on
 
     def __init__(self, parent: QObject, document: Document, board: Board, toolbox: Toolbox) -> None:
         super().__init__(parent)
@@ -61,11 +62,13 @@ class Editor(QObject):
             self.picked.emit(box.tool, self.cursor)
         elif self._gesture is None:
             self._gesture = Gesture(self._document.world, box.tool, box.shape, box.amounts, self.cursor, removing)
+            self.stroked.emit()
             self._board.show_preview(self._gesture.result)
 
     def _drag(self, cell: Cell) -> None:
         if self._gesture and cell != self._gesture.end:
             self._gesture.move_to(cell)
+            self.stroked.emit()
             self._board.show_preview(self._gesture.result)
 
     def _finish(self) -> None:

@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
@@ -51,11 +50,7 @@ class DiagnosisPanel(QWidget):
 
     def outlined(self) -> Bools | None:
         finding = self._lit_finding()
-        if finding is None or not self.isVisible():
-            return None
-        cells = np.zeros(self._session.task.world.shape, bool)
-        cells[tuple(np.array(finding.cells, int).reshape(-1, 2).T - 1)] = True
-        return cells
+        return finding.where if finding and self.isVisible() else None
 
     def showEvent(self, event: QShowEvent) -> None:
         self._session.judge.watch_diagnosis(True)
@@ -77,7 +72,7 @@ class DiagnosisPanel(QWidget):
             card.hide()
         for card, finding in zip(self.cards, findings, strict=False):
             card.text.setText(finding.text)
-            card.cells.setText(tr_n("Show the cell", "Show the {n:,} cells", len(finding.cells)))
+            card.cells.setText(tr_n("Show the cell", "Show the {n:,} cells", int(finding.where.sum())))
             card.cells.setChecked(finding is lit)
             card.fix.setText(tr("Fix: {fix}", fix=finding.fix.label) if finding.fix else "")
             card.fix.setVisible(finding.fix is not None)

@@ -43,7 +43,7 @@ class Plots(QFrame):
         self.returns.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setLayout(row(self.returns, self.scores, spacing=0))
 
-        self._soon = QTimer(self, singleShot=True, interval=100)  # curves need fewer frames than the grid
+        self._soon = QTimer(self, singleShot=True, interval=150)  # curves need fewer frames than the grid
         self._soon.timeout.connect(self._draw)
         session.curves_changed.connect(self._draw_soon)
         look.changed.connect(self._colour)

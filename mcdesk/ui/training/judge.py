@@ -49,9 +49,10 @@ class Judge(QThread):
         self._task: Task | None = None
         self._update: Update | None = None
         self._watching = False
+        self._held_until = 0.0
 
     def set_task(self, task: Task) -> None:
-        self._task = task
+        self._task, self._held_until = task, 0.0
         self._wake.set()
 
     def consider(self, update: Update) -> None:
@@ -62,6 +63,10 @@ class Judge(QThread):
     def watch_diagnosis(self, on: bool) -> None:
         """Diagnose during training too."""
         self._watching = on
+
+    def hold(self) -> None:
+        """Keep out of a brush stroke's way: a large linear solve holds the interpreter for a frame or two."""
+        self._held_until = time.perf_counter() + 0.1
 
     def stop(self) -> None:
         self._alive = False
@@ -96,6 +101,8 @@ class Judge(QThread):
             rest = max(0.05, 2 * (time.perf_counter() - began)) if training else 0 if busy else 0.1
 
     def _poll(self, task: Task | None) -> None:
+        while time.perf_counter() < self._held_until:
+            time.sleep(0.005)
         if task is not self._task or not self._alive:
             raise _OvertakenError
 
@@ -116,6 +123,7 @@ class Judge(QThread):
         snapshot, task = update.snapshot, update.snapshot.task
         reference = references.get(task, snapshot.epsilon, lambda: self._poll(task))
         self.solved.emit(task, reference)
+        self._poll(task)
         self.judged.emit(task, snapshot, references.judge(reference, snapshot.greedy))
         if self._watching or not update.running:
             self.diagnosed.emit(task, diagnose(snapshot, reference, lambda: self._poll(task)))

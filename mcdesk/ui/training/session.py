@@ -172,6 +172,6 @@ class Session(QObject):
                 self.tables_changed.emit()
 
     def _on_diagnosed(self, task: Task, findings: "list[Finding]") -> None:
-        if task is self.task and self.update and findings != self.findings:
+        if task is self.task and self.update:
             self.findings = findings
             self.findings_changed.emit()

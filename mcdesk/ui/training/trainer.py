@@ -243,9 +243,11 @@ class Trainer(QThread):
             return
         if goal and not self._task and began < self._next_frame:
             return
+        snapshot = run.snapshot()
+        _ = snapshot.visited, snapshot.greedy  # worked out here, to spare the window's thread
         update = Update(
             self._serial,
-            run.snapshot(),
+            snapshot,
             run.log,
             tuple(edit.episode for edit in run.edits[1:]),
             tuple(sorted(run.bookmarks)),
