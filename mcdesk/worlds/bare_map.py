@@ -10,7 +10,7 @@ from mcdesk.errors import InputError, located
 from mcdesk.i18n import tr
 from mcdesk.worlds.grid import LETTERS, GridWorld, from_kinds
 from mcdesk.worlds.map_layout import NUMBER, Rows, layout_of
-from mcdesk.worlds.map_text import check_rectangle, map_row, plain, read_kinds
+from mcdesk.worlds.map_text import check_bulk, check_rectangle, map_row, plain, read_kinds
 from mcdesk.worlds.world_file import REWARD
 
 _LAKE = {"S": "S", "F": ".", "H": "H", "G": "T"}
@@ -50,6 +50,7 @@ def read_bare_map(text: str, legend: Mapping[str, str]) -> GridWorld:
             raise InputError(
                 tr("write it like '#=X,g=T', each meaning one of {letters}", letters=" ".join(LETTERS)), "legend"
             )
+    check_bulk(text)
     rows, title, spreadsheet = layout_of(plain(text), legend)
     check_rectangle(rows)
     tokens = list(dict.fromkeys(token for row in rows for token in row))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mcdesk.errors import InputError
 from mcdesk.i18n import tr
 from mcdesk.worlds.grid import LETTERS, MAX_SIDE
-from mcdesk.worlds.map_text import map_row
+from mcdesk.worlds.map_text import map_row, too_large
 
 Rows = list[list[str]]
 
@@ -17,8 +17,6 @@ NUMBER = re.compile(r"[+-]?((\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?|inf|infinity|nan)"
 _PYTHON_LIST = re.compile(r"""\[\s*(#[^\n]*\n\s*)*\[?\s*b?['"]""")
 _STRING_OR_COMMENT = re.compile(r"""'([^'\n]*)'|"([^"\n]*)"|#[^\n]*""")
 _NOT_MAP = re.compile(r" *(```.*|sep=.)? *")  # a blank line, a Markdown fence, or Excel's note of its separator
-_MOST_LINES = 4 * MAX_SIDE  # past these, it is not worth finding out by how much a map is too large
-_LONGEST_LINE = 40 * MAX_SIDE
 
 
 class Layout(NamedTuple):
@@ -32,17 +30,12 @@ def layout_of(text: str, legend: Container[str]) -> Layout:
     while lines and not lines[-1].strip('\t ,;"'):  # a spreadsheet's empty rows below the map
         lines.pop()
     if start := _PYTHON_LIST.search(text):
-        _check_bulk(len(lines), len(text) // MAX_SIDE)
+        if text.count(",") > 2 * MAX_SIDE**2:
+            raise too_large()
         return Layout(_python_rows(text[start.start() :]))
-    _check_bulk(len(lines), max(map(len, lines), default=0))
     if separator := _separator(lines[len(lines) // 2 :]):  # titles have no say
         return _spreadsheet(lines, separator, legend)
     return _plain([line.strip() for line in lines if line.strip()])
-
-
-def _check_bulk(lines: int, longest: int) -> None:
-    if lines > _MOST_LINES or longest > _LONGEST_LINE:
-        raise InputError(tr("the map is larger than the limit of {limit}×{limit}", limit=MAX_SIDE))
 
 
 def _python_rows(text: str) -> Rows:
@@ -78,7 +71,8 @@ def _plain(lines: list[str]) -> Layout:
 
 
 def _spreadsheet(lines: list[str], separator: str, legend: Container[str]) -> Layout:
-    _check_bulk(len(lines), 20 * max(line.count(separator) for line in lines))
+    if sum(line.count(separator) for line in lines) > 4 * MAX_SIDE**2:
+        raise too_large()
     try:
         rows = [[cell.strip() for cell in row] for row in csv.reader(lines, delimiter=separator, skipinitialspace=True)]
     except csv.Error as error:

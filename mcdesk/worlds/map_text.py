@@ -7,7 +7,7 @@ import numpy as np
 
 from mcdesk.errors import InputError
 from mcdesk.i18n import tr
-from mcdesk.worlds.grid import ARROWS, LETTERS, GridWorld, check_size, position
+from mcdesk.worlds.grid import ARROWS, LETTERS, MAX_SIDE, GridWorld, check_size, position
 from mcdesk.worlds.policy import ANY
 from mcdesk.worlds.table import Ints
 
@@ -17,6 +17,16 @@ NO_ARROW = "*"
 def plain(text: str) -> str:
     """Text with the wide forms that a Chinese keyboard gives (＃ ， Ｓ 。) made ordinary."""
     return unicodedata.normalize("NFKC", text).replace("。", ".").replace("−", "-").replace("\ufeff", "")
+
+
+def check_bulk(text: str) -> None:
+    """Refuse at a glance what is far too much text for a map: even splitting it up would take seconds."""
+    if len(text) > 40 * MAX_SIDE**2 or max(text.count("\n"), text.count("\r")) > 10 * MAX_SIDE:
+        raise too_large()
+
+
+def too_large() -> InputError:
+    return InputError(tr("the map is larger than the limit of {limit}×{limit}", limit=MAX_SIDE))
 
 
 def letter_rows(text: str) -> list[str]:

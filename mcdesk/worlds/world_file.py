@@ -12,7 +12,7 @@ from mcdesk.errors import InputError, located
 from mcdesk.i18n import N_, tr
 from mcdesk.options import Option, check_keys
 from mcdesk.worlds.grid import MAX_SIDE, NEVER_STOOD_IN, Cell, GridWorld, Jump, Kind, from_kinds, position
-from mcdesk.worlds.map_text import letter_rows, read_arrows, read_kinds
+from mcdesk.worlds.map_text import check_bulk, letter_rows, read_arrows, read_kinds, too_large
 from mcdesk.worlds.rules import REWARD_OPTIONS, RULE_OPTIONS
 
 FORMAT = 1
@@ -26,14 +26,15 @@ REWARD = Option(0.0, N_("Reward"), N_("What ending a move on the cell pays."), n
 JUMP_REWARD = Option(0.0, N_("Jump reward"), N_("What the jump pays."), name="jump_reward")
 _VERSION = Option(FORMAT, "", "", low=1, name="format")
 
-_MAP_STRING = re.compile(r"""^[ \t]*map[ \t]*=[ \t]*("{3}|'{3})([^\\"']*)\1""", re.MULTILINE)
+_MAP_START = re.compile(r"""^[ \t]*map[ \t]*=[ \t]*("{3}|'{3}|["'[])""", re.MULTILINE)
 
 
 def read_world_file(text: str) -> GridWorld:
-    if found := _MAP_STRING.search(text):  # an oversized map is refused before the slow parse
-        rows = letter_rows(found[2])
-        if len(rows) > MAX_SIDE or any(len(row) > MAX_SIDE for row in rows):
-            read_kinds(rows)
+    if start := _MAP_START.search(text):  # an oversized map is refused before the slow parse
+        source = text[start.end() :].partition(start[1].replace("[", "]"))[0]
+        check_bulk(source)
+        if len(source) > 4 * MAX_SIDE**2 and len("".join(source.split())) > 2 * MAX_SIDE**2:
+            raise too_large()
     try:
         return world_from_keys(tomllib.loads(text))
     except InputError:

@@ -53,6 +53,8 @@ def run():
         report(f"solve {side}×{side} {style}, slip 0.2, γ 0.99, target_ends {ends}", figure)
     for name, text in (
         ("plain", ("." * 3000 + "\n") * 3000),
+        ("tall", ".\n" * 19_000_000),
+        ("listed", "map = [" + ('"' + "." * 3000 + '",\n') * 3000 + "]"),
         ("CSV", (".," * 600 + "T\n") * 501),
         ("world file", 'map = """\n' + ("." * 3000 + "\n") * 3000 + '"""'),
     ):

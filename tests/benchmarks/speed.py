@@ -1,22 +1,16 @@
 """Steps per second against plain C, and memory over a long run."""
 
-import os
 import subprocess
 import sys
-from pathlib import Path
 
 from mcdesk import Run
 from mcdesk.learners.algorithms import ALGORITHMS
-from tests.benchmarks.tools import c_rate, command, large_world, median, report, timed
+from tests.benchmarks.tools import c_rate, command, large_world, median, report, resident_megabytes, timed
 
 
 def rate(world, algorithm, steps=50_000_000):
     run = Run(world, algorithm, seed=99).train(steps=steps)
     return run.steps / run.seconds
-
-
-def resident_megabytes():
-    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
 
 
 def run():

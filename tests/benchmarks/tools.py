@@ -1,6 +1,7 @@
 """What the benchmarks share."""
 
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -48,3 +49,7 @@ def large_world(side, style="hazards", seed=77, **rules):
 
 def report(what, figure):
     print(f"{what:72} {figure}", flush=True)
+
+
+def resident_megabytes():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20

@@ -16,7 +16,7 @@ from mcdesk.learners.setup import make_setup
 from mcdesk.runs.budget import Budget
 from mcdesk.ui.application import start
 from mcdesk.ui.opening import Opening
-from tests.benchmarks.tools import SCRATCH, large_world, median, report, timed
+from tests.benchmarks.tools import SCRATCH, large_world, median, report, resident_megabytes, timed
 
 FIRST_START = """
 import sys, time
@@ -167,6 +167,14 @@ def run():
         session.toggle()
     for side in (20, 100):
         refresh(window, side)
+
+    if sys.platform == "linux":
+        show(window, load_world("frozen-lake-4x4"))
+        session.toggle()
+        until(lambda: session.episodes > 10**7)
+        before = resident_megabytes()
+        until(lambda: session.episodes > 10**8)
+        report("memory gained from 10 M to 100 M episodes", f"{resident_megabytes() - before:.1f} MB")
 
     show(window, load_world("zhao-5x5"), visit="every", episode_length=10**6)
     session.step()

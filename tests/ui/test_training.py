@@ -103,6 +103,15 @@ def test_an_error_in_the_worker_becomes_a_message(lab, monkeypatch):
     lab.train(10)
 
 
+def test_a_run_that_could_not_be_made_is_tried_again_at_the_next_train(lab, monkeypatch):
+    with monkeypatch.context() as broken:
+        broken.setattr(Learner, "learn", lambda *_, **__: 1 / 0)
+        lab.set(seed=5)
+        lab.answer(Answer.Close)
+    lab.train(10)
+    assert lab.session.snapshot.task.settings.seed == 5
+
+
 def test_closing_during_training_is_clean(lab):
     lab.set(episode_length="1M", amount="1000G")
     lab.pace(Qt.Key.Key_End)

@@ -52,6 +52,7 @@ class Trainer(QThread):
         self._previous: Run | None = None
         self._task: Task | None = None  # waiting to be taken on
         self._fresh = False  # … by a new run
+        self._failed_task: Task | None = None  # tried again only when the user asks to train
         self._pace: Pace = SPEEDING_UP
         self._budget: Budget | None = None
         self._goal: Budget | None = None
@@ -147,6 +148,7 @@ class Trainer(QThread):
                     self._advance()
                     self._report()
             except Exception as error:
+                self._failed_task = self._task or self._failed_task
                 self._goal = self._task = None
                 self._changed = False
                 self.failed.emit(error)
@@ -177,7 +179,7 @@ class Trainer(QThread):
                 self._replace(fresh, keep_going=True)
         except InputError:  # a half-drawn world: the judge explains, and training waits for the next edit
             return
-        self._task, self._fresh, self._changed = None, False, True
+        self._task, self._failed_task, self._fresh, self._changed = None, None, False, True
         self._aim_again()
 
     def _replace(self, run: "Run", keep_going: bool = False) -> None:
@@ -185,7 +187,7 @@ class Trainer(QThread):
             self._previous = None
         if self._run and self._run.episodes and self._run is not run:
             self._previous = self._run
-        self._run = run
+        self._run, self._failed_task = run, None
         if not keep_going:
             self._goal = None
 
@@ -196,6 +198,7 @@ class Trainer(QThread):
             self._head_for_budget()
 
     def _aim(self, step: bool) -> None:
+        self._task = self._task or self._failed_task
         self._take_on_task()
         run = self._run
         if run is None or self._task:

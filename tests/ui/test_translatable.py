@@ -1,0 +1,74 @@
+"""With a stand-in language that brackets each text, any words outside brackets have bypassed translation."""
+
+import re
+from pathlib import Path
+
+import pytest
+from babel.messages.extract import extract_from_dir
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QGraphicsScene, QLabel, QTabBar, QWidget
+
+import mcdesk
+from mcdesk import i18n
+from mcdesk.learners.algorithms import ALGORITHMS
+
+
+class Brackets:
+    def __init__(self):
+        self.asked = set()
+
+    def gettext(self, text):
+        self.asked.add(text)
+        return f"⟦{text}⟧"
+
+    def ngettext(self, one, many, n):
+        return self.gettext(one if n == 1 else many)
+
+
+@pytest.fixture
+def language(monkeypatch):
+    brackets = Brackets()
+    monkeypatch.setattr(i18n, "_catalogue", lambda: brackets)
+    return brackets
+
+
+def texts(window):
+    for widget in window.findChildren(QWidget):
+        if not widget.objectName().startswith("qt_") and not isinstance(widget.parent(), QTabBar):
+            yield widget.toolTip()
+            yield widget.text() if isinstance(widget, QLabel | QAbstractButton) else ""
+            yield from map(widget.itemText, range(widget.count())) if isinstance(widget, QComboBox) else ()
+            yield from map(widget.tabText, range(widget.count())) if isinstance(widget, QTabBar) else ()
+    yield from (
+        action.text() for action in window.findChildren(QAction) if not isinstance(action.parent(), QGraphicsScene)
+    )
+    yield from (canvas.picture.title for canvas in (*window.board.canvases, window.replay.canvas))
+
+
+def bare_words(text):
+    text = re.sub(r"<[^>]*>|&\w+;", "", text)
+    while (inner := re.sub(r"⟦[^⟦⟧]*⟧( \(\S+\))?", "", text)) != text:  # a tip may end in its key
+        text = inner
+    return set(re.findall("[A-Za-z]{3,}", text)) - {"exp"}
+
+
+def test_every_text_in_the_window_is_translated_and_can_be_extracted(language, launch):
+    lab, found = launch("frozen-lake-4x4"), set()
+    for algorithm in ALGORITHMS:
+        lab.set(algorithm=algorithm)
+        lab.train(50)
+        for tab in (2, 3, 0):
+            lab.tab(tab)
+        lab.keys("Esc", "F8")
+        lab.wait(lambda: lab.window.replay.moment)
+        for key in ("Home", "End", "Left"):
+            lab.keys(key)
+            found |= {word for text in texts(lab.window) for word in bare_words(text)}
+        lab.keys("Esc")
+    assert found == set()
+
+    messages = extract_from_dir(Path(mcdesk.__file__).parent, keywords={"tr": None, "tr_n": (1, 2), "N_": None})
+    extracted = {
+        text for _, _, message, *_ in messages for text in ([message] if isinstance(message, str) else message)
+    }
+    assert {text for text in language.asked - extracted if bare_words(text)} == set()
