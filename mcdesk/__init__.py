@@ -1,9 +1,11 @@
 """mcdesk: a lab for Monte Carlo reinforcement learning. The names here are the Python API."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+from mcdesk.lazy import lazy_names
+from mcdesk.version import VERSION
+
+__version__ = VERSION
 
 if TYPE_CHECKING:
     from mcdesk.errors import InputError as InputError
@@ -21,33 +23,22 @@ if TYPE_CHECKING:
     from mcdesk.worlds.loading import load_world as load_world
     from mcdesk.worlds.loading import parse_world as parse_world
     from mcdesk.worlds.saving import save_world as save_world
-
-# Loaded on first use, so that `mcdesk --help` waits for neither numpy nor numba.
-_HOMES = {
-    "Answer": "runs.answer",
-    "Curves": "runs.curves",
-    "Finding": "runs.diagnosis",
-    "GridWorld": "worlds.grid",
-    "InputError": "errors",
-    "Replay": "runs.replay",
-    "Result": "runs.result",
-    "Run": "runs.run",
-    "built_in_names": "worlds.loading",
-    "load_run": "runs.run_file",
-    "load_world": "worlds.loading",
-    "parse_world": "worlds.loading",
-    "save_world": "worlds.saving",
-    "solve": "runs.answer",
-    "train": "runs.run",
-}
-
-if not TYPE_CHECKING:
-    __all__ = list(_HOMES)
-
-    def __getattr__(name: str) -> object:
-        if name not in _HOMES:
-            raise AttributeError(f"module 'mcdesk' has no attribute {name!r}")
-        return getattr(import_module(f"mcdesk.{_HOMES[name]}"), name)
-
-    def __dir__() -> list[str]:
-        return [*_HOMES, "__version__"]
+else:
+    __all__, __getattr__ = lazy_names(
+        __name__,
+        Answer="runs.answer",
+        Curves="runs.curves",
+        Finding="runs.diagnosis",
+        GridWorld="worlds.grid",
+        InputError="errors",
+        Replay="runs.replay",
+        Result="runs.result",
+        Run="runs.run",
+        built_in_names="worlds.loading",
+        load_run="runs.run_file",
+        load_world="worlds.loading",
+        parse_world="worlds.loading",
+        save_world="worlds.saving",
+        solve="runs.answer",
+        train="runs.run",
+    )

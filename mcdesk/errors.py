@@ -29,6 +29,12 @@ def located(place: str) -> Iterator[None]:
         raise
 
 
+def check_format(version: int, newest: int) -> None:
+    if version > newest:
+        cause = tr("{version} is newer than this mcdesk reads ({ours}); update mcdesk", version=version, ours=newest)
+        raise InputError(cause, "format")
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """The known word nearest to a mistyped one, or else all of them."""
     known = list(known)

@@ -21,12 +21,14 @@ ZERO, ONE = u64(0), u64(1)
 
 # Kernels allocate nothing, so they need no reference counting (_nrt), which would cost a third of the speed.
 _FLAGS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_KERNEL_SOURCES = ("jit.py", "randomness.py", "learners/*.py", "tictactoe/*.py", "worlds/policy.py")
 
 
 @cache
 def _cache_folder() -> str | None:
     """A writable folder named after the kernels' sources: numba itself watches one file only."""
-    sources = [Path(__file__), *sorted(Path(__file__).with_name("learners").glob("*.py"))]
+    package = Path(__file__).parent
+    sources = [source for pattern in _KERNEL_SOURCES for source in sorted(package.glob(pattern))]
     digest = hashlib.sha256(repr(numba.config.BOUNDSCHECK).encode())
     for source in sources:
         digest.update(source.read_bytes())

@@ -8,12 +8,13 @@ from numbers import Real
 from typing import Any, TypeVar
 
 from mcdesk.errors import InputError, suggest
-from mcdesk.i18n import tr
+from mcdesk.i18n import N_, tr
 
 Value = bool | int | float | str
 T = TypeVar("T", bool, int, float, str)
 
 LARGEST = 1e9  # for rewards and values: far from overflow, whatever the episode's length
+SCHEDULES = {"fixed": N_("fixed"), "falling": N_("falling")}
 _SUFFIXES = {"K": 10**3, "M": 10**6, "G": 10**9, "T": 10**12}
 
 
@@ -96,6 +97,25 @@ def check_keys(given: Iterable[str], known: Collection[str]) -> None:
 def check_all(options: Mapping[str, Option], values: Mapping[str, object]) -> dict[str, Any]:
     check_keys(values, options)
     return {name: options[name].check(value) for name, value in values.items()}
+
+
+def with_needs(options: Mapping[str, Option], changes: Mapping[str, object]) -> dict[str, Any]:
+    """The changes, checked. One such as alpha turns on what it needs, there constant averaging."""
+    checked = check_all(options, changes)
+    for name in list(checked):
+        needs = options[name].needs
+        if needs and needs[0] in options and checked.setdefault(*needs) != needs[1]:
+            raise InputError(tr("applies only when {name} is {value}", name=needs[0], value=needs[1]), name)
+    return checked
+
+
+def applying(options: Mapping[str, Option], values: Mapping[str, Value]) -> set[str]:
+    """The settings whose needs are met."""
+    return {
+        name
+        for name, each in options.items()
+        if not each.needs or values.get(each.needs[0], options[each.needs[0]].default) == each.needs[1]
+    }
 
 
 def _limit(number: float) -> str:

@@ -5,18 +5,21 @@ import re
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from mcdesk import __version__
 from mcdesk.errors import InputError, suggest
 from mcdesk.i18n import N_, tr
 from mcdesk.learners.algorithms import ALGORITHM
 from mcdesk.learners.settings import BUDGETS, EPISODE, HORIZON, OPTIONS
 from mcdesk.options import Option
+from mcdesk.tictactoe import settings as tictactoe
+from mcdesk.version import VERSION
 from mcdesk.worlds.rules import RULE_OPTIONS
 
 COMMANDS = {
     "solve": N_("print a world's exact values and best actions"),
     "train": N_("train a learner and print what it learned"),
     "replay": N_("print one episode of a saved run, update by update"),
+    "tictactoe": N_("play tic-tac-toe against a TD learner"),
+    "tictactoe train": N_("train a tic-tac-toe player and judge it exactly"),
 }
 
 
@@ -33,6 +36,12 @@ class _Parser(argparse.ArgumentParser):
         self.add_setting(RULE_OPTIONS["gamma"])
         self.add_argument("--legend", default="", help=tr("What a bare map's letters mean, such as '#=X,g=T'."))
 
+    def add_training(self, out: str, *options: Option) -> None:
+        self.add_argument("--as-printed", action="store_true", help=tr("Follow the books to the letter."))
+        self.add_argument("--out", metavar=out, help=tr("Save what is learned, also after Ctrl+C."))
+        for option in options:
+            self.add_setting(option)
+
     def add_setting(self, option: Option, **details: Any) -> None:
         def convert(text: str) -> object:
             try:
@@ -40,6 +49,9 @@ class _Parser(argparse.ArgumentParser):
             except InputError as error:
                 raise argparse.ArgumentTypeError(error.cause) from error
 
+        if isinstance(option.default, bool):
+            self.add_argument(flag(option.name), action=argparse.BooleanOptionalAction, help=tr(option.help))
+            return
         choices = [*option.choices, *[tr("rows of arrows such as >>v/^vv/>>o")] * option.free_text]
         help = f"{tr(option.help)} ({', '.join(choices)})" if choices else tr(option.help)
         letter = "NAME" if option.choices else "N" if isinstance(option.default, int) else "X"
@@ -51,22 +63,22 @@ def flag(name: str) -> str:
 
 
 def parse(words: Sequence[str]) -> argparse.Namespace:
-    command = words[0] if words and words[0] in COMMANDS else "window"
-    if command == "window":
-        if len(words) > 1 and words[0].isalpha() and not words[1].startswith("-"):
-            raise InputError(tr("no such command; {hint}", hint=suggest(words[0], COMMANDS)), words[0])
-        parser = _window()
-    else:
+    command = next((name for name in (" ".join(words[:2]), *words[:1]) if name in COMMANDS), "")
+    if command:
         parser = _Parser(f"mcdesk {command}", tr(COMMANDS[command]))
-        {"solve": _solve, "train": _train, "replay": _replay}[command](parser)
+        _GRAMMARS[command](parser)
+    elif len(words) > 1 and words[0].isalpha() and not words[1].startswith("-"):
+        raise InputError(tr("no such command; {hint}", hint=suggest(words[0], COMMANDS)), words[0])
+    else:
+        parser = _window()
+    if command not in ("", "tictactoe"):
         parser.add_argument("--json", action="store_true", help=tr("Print one JSON object and nothing else."))
-        words = words[1:]
-    parser.set_defaults(command=command)
-    return parser.parse_args(words)
+    parser.set_defaults(command=command.replace(" ", "_") or "window")
+    return parser.parse_args(words[len(command.split()) :])
 
 
 def _window() -> _Parser:
-    listing = "\n".join(f"  mcdesk {name:8}{tr(summary)}" for name, summary in COMMANDS.items())
+    listing = "\n".join(f"  mcdesk {name:17}{tr(summary)}" for name, summary in COMMANDS.items())
     parser = _Parser(
         "mcdesk",
         tr("A lab for Monte Carlo reinforcement learning. With no command, it opens the window."),
@@ -74,7 +86,7 @@ def _window() -> _Parser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_world("WORLD | RUN", tr("A world file, a map, a built-in name or a saved run."), nargs="?")
-    parser.add_argument("--version", action="version", version=f"mcdesk {__version__}")
+    parser.add_argument("--version", action="version", version=f"mcdesk {VERSION}")
     return parser
 
 
@@ -87,12 +99,26 @@ def _solve(parser: _Parser) -> None:
 def _train(parser: _Parser) -> None:
     parser.add_world("WORLD", tr("A world file, a map, a built-in name, or a saved run to train on."))
     parser.add_setting(ALGORITHM)
-    parser.add_argument("--as-printed", action="store_true", help=tr("Follow the books' pseudo-code to the letter."))
-    parser.add_argument("--out", metavar="RUN.mcrun", help=tr("Save the run, also when it is stopped with Ctrl+C."))
-    for option in (*BUDGETS.values(), *OPTIONS.values()):
-        parser.add_setting(option)
+    parser.add_training("RUN.mcrun", *BUDGETS.values(), *OPTIONS.values())
 
 
 def _replay(parser: _Parser) -> None:
     parser.add_argument("run", metavar="RUN.mcrun", help=tr("A saved run."))
     parser.add_setting(EPISODE, required=True)
+
+
+def _tictactoe(parser: _Parser) -> None:
+    parser.add_argument("player", metavar="PLAYER", nargs="?", help=tr("A saved player to play against."))
+
+
+def _tictactoe_train(parser: _Parser) -> None:
+    parser.add_training("FILE", tictactoe.GAMES, *tictactoe.OPTIONS.values())
+
+
+_GRAMMARS = {
+    "solve": _solve,
+    "train": _train,
+    "replay": _replay,
+    "tictactoe": _tictactoe,
+    "tictactoe train": _tictactoe_train,
+}

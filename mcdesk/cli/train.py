@@ -1,22 +1,17 @@
 """`mcdesk train`."""
 
-import signal
 import sys
-import threading
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from rich.console import Console
-from rich.progress import Progress
 
 from mcdesk.cli.inputs import discounted, given, world_of
 from mcdesk.cli.output import listed, nested, print_cells, print_grids, print_json, print_marked
 from mcdesk.cli.parser import flag
+from mcdesk.cli.progress import Meter
 from mcdesk.errors import InputError, located
 from mcdesk.i18n import tr
 from mcdesk.learners.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
@@ -40,24 +35,16 @@ def run(arguments: Namespace) -> int:
             raise InputError(tr("a saved run's name must end in .mcrun"), arguments.out)
         check_writable(Path(arguments.out))  # before the training, not after
 
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=arguments.json or not console.is_terminal) as bar:
-        row = bar.add_task(tr("Getting ready"), total=None)
+    with Meter(hidden=arguments.json) as meter:
         training = _resume(arguments) if is_run_file(arguments.world) else _begin(arguments)
-        with _stop_on_interrupt() as stop:
-            bar.update(row, description=tr("Training"), total=1)
-
-            def progress(done: float) -> bool:
-                bar.update(row, completed=done)
-                return stop.is_set()
-
-            training.train(**given(arguments, BUDGETS), progress=progress)
+        with meter.training():
+            training.train(**given(arguments, BUDGETS), progress=meter.show)
             if budget and budget.amount and not training.budget:
                 training.budget = budget
             if arguments.out is not None:
-                bar.update(row, description=tr("Saving"))
+                meter.say(tr("Saving"))
                 training.save(arguments.out)
-        bar.update(row, description=tr("Judging"))
+        meter.say(tr("Judging"))
         result = training.result()
         findings = [] if arguments.json else training.diagnose()
 
@@ -65,9 +52,9 @@ def run(arguments: Namespace) -> int:
         _print_json(result)
     else:
         _print_report(arguments.world, result, findings)
-    if stop.is_set():
+    if meter.interrupted:
         print(tr("Stopped after episode {episode:,}.", episode=result.episodes), file=sys.stderr)
-    return 130 if stop.is_set() else 0
+    return 130 if meter.interrupted else 0
 
 
 def _begin(arguments: Namespace) -> "Run":
@@ -91,17 +78,6 @@ def _resume(arguments: Namespace) -> "Run":
         if (changes := given(arguments, OPTIONS)) or arguments.gamma is not None:
             training.edit(discounted(training.task.world, arguments), **changes)
     return training
-
-
-@contextmanager
-def _stop_on_interrupt() -> Iterator[threading.Event]:
-    """Ctrl+C sets the event, so that the run stops between episodes and stays whole."""
-    stop = threading.Event()
-    before = signal.signal(signal.SIGINT, lambda *_: stop.set())
-    try:
-        yield stop
-    finally:
-        signal.signal(signal.SIGINT, before)
 
 
 def _print_json(result: "Result") -> None:

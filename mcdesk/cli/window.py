@@ -11,5 +11,6 @@ def run(arguments: Namespace) -> int:
     opening = opening_of(arguments.world, arguments.legend, arguments.gamma)  # bad input opens no window
     check_display()
     from mcdesk.ui.application import run_window
+    from mcdesk.ui.main_window import MainWindow
 
-    return run_window(opening)
+    return run_window(lambda: MainWindow(opening))

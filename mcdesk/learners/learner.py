@@ -9,9 +9,9 @@ from mcdesk.learners.algorithms import Algorithm
 from mcdesk.learners.memory import CLOCK, TRACE, VISITS, Episode, Memory, Plan
 from mcdesk.learners.model import Array, Model, model_of
 from mcdesk.learners.monte_carlo import learn
-from mcdesk.learners.policies import fallen, soften_all
-from mcdesk.learners.randomness import CERTAIN, first_counter
+from mcdesk.learners.policies import soften_all
 from mcdesk.learners.settings import Settings
+from mcdesk.randomness import CERTAIN, fallen_in_python, first_counter
 from mcdesk.worlds.policy import ANY, probabilities, uniform
 from mcdesk.worlds.table import Floats, Ints, Table
 
@@ -81,11 +81,11 @@ class Learner:
 
     @property
     def epsilon(self) -> float:
-        return float(fallen.py_func(self.plan.epsilon, self.plan.epsilon_fall, self.count("age")))  # type: ignore[attr-defined]
+        return fallen_in_python(self.plan.epsilon, self.plan.epsilon_fall, self.count("age"))
 
     @property
     def temperature(self) -> float:
-        return float(fallen.py_func(self.plan.temperature, self.plan.temperature_fall, self.count("age")))  # type: ignore[attr-defined]
+        return fallen_in_python(self.plan.temperature, self.plan.temperature_fall, self.count("age"))
 
     def probabilities(self, choice: Ints) -> Floats:
         """[state, action] π as it is now: Boltzmann's table, or else ε-greedy about `choice`."""

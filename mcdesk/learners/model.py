@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mcdesk.jit import inlined, u64
-from mcdesk.learners.randomness import CERTAIN, below
+from mcdesk.randomness import CERTAIN, below
 from mcdesk.worlds.table import Floats, Table
 
 Array = NDArray[Any]

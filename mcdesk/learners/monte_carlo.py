@@ -5,8 +5,8 @@ import math
 from mcdesk.jit import ONE, ZERO, inlined, kernel, u64
 from mcdesk.learners.memory import EVERY, INITIAL, Episode, Memory, Plan
 from mcdesk.learners.model import END, Model, sample, step
-from mcdesk.learners.policies import choose, fallen, improve
-from mcdesk.learners.randomness import CERTAIN, draw
+from mcdesk.learners.policies import choose, improve
+from mcdesk.randomness import CERTAIN, draw, fallen
 
 
 @kernel

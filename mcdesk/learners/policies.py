@@ -5,14 +5,8 @@ import math
 from mcdesk.jit import ONE, ZERO, inlined, kernel, u64
 from mcdesk.learners.memory import Memory, Plan
 from mcdesk.learners.model import Array, Model, any_action
-from mcdesk.learners.randomness import CERTAIN, below, draw
+from mcdesk.randomness import CERTAIN, below, draw, fallen
 from mcdesk.worlds.policy import ANY
-
-
-@inlined
-def fallen(start: float, fall: float, age: int) -> float:
-    """A schedule: start / (1 + fall × episodes)."""
-    return start / (1.0 + fall * age)
 
 
 @inlined

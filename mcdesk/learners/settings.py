@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 from mcdesk.i18n import N_
-from mcdesk.options import Option, option, options_of
+from mcdesk.options import SCHEDULES, Option, option, options_of
 
 LONGEST = 1_000_000  # an episode is the unit of work, so this bounds how long Pause can take
-_SCHEDULES = {"fixed": N_("fixed"), "falling": N_("falling")}
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ class Settings:
         0.0, N_("Exploration ε"), N_("The chance of picking among all actions at random."), low=0, high=1, step=0.05
     )
     epsilon_schedule: str = option(
-        "fixed", N_("ε over time"), N_("Hold ε, or let it fall as 1/episodes."), choices=_SCHEDULES
+        "fixed", N_("ε over time"), N_("Hold ε, or let it fall as 1/episodes."), choices=SCHEDULES
     )
     epsilon_half_life: int = option(
         10_000,
@@ -48,7 +47,7 @@ class Settings:
         1.0, N_("Temperature τ"), N_("The higher it is, the more evenly actions are tried."), low=1e-12, step=0.1
     )
     temperature_schedule: str = option(
-        "falling", N_("τ over time"), N_("Hold the temperature, or let it fall as 1/episodes."), choices=_SCHEDULES
+        "falling", N_("τ over time"), N_("Hold the temperature, or let it fall as 1/episodes."), choices=SCHEDULES
     )
     temperature_half_life: int = option(
         10_000,

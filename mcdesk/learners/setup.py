@@ -8,7 +8,7 @@ from mcdesk.i18n import tr
 from mcdesk.learners.algorithms import ALGORITHM, ALGORITHMS, DEFAULT_ALGORITHM, Algorithm
 from mcdesk.learners.fitting import fitted
 from mcdesk.learners.settings import OPTIONS, Settings
-from mcdesk.options import Value, check_all
+from mcdesk.options import Value, applying, check_keys, with_needs
 from mcdesk.worlds.table import Table
 
 
@@ -34,28 +34,24 @@ class Setup:
         fits = {name: value for name, value in fitted(table, self.method).items() if name in self.method.settings}
         return Settings(**{**fits, **chosen})  # type: ignore[arg-type]
 
-    def applies(self, name: str) -> bool:
-        """Whether this setting has any effect, given the method and the other settings."""
-        needs = OPTIONS[name].needs
-        met = needs is None or self.chosen.get(needs[0], OPTIONS[needs[0]].default) == needs[1]
-        return name in self.method.settings and met
+    @property
+    def in_use(self) -> set[str]:
+        """The settings that have any effect, given the method and the other settings."""
+        return applying(OPTIONS, self.chosen) & self.method.settings
 
     def changed(self, **changes: Value) -> "Setup":
-        """A copy with these changes. One such as alpha turns on what it needs, here constant averaging."""
-        changes = check_all(OPTIONS, changes)
-        for name in list(changes):
-            if name not in self.method.settings:
-                raise InputError(tr("{algorithm} has no such setting", algorithm=self.algorithm), name)
-            needs = OPTIONS[name].needs
-            if needs and needs[0] in self.method.settings and changes.setdefault(*needs) != needs[1]:
-                raise InputError(tr("applies only when {name} is {value}", name=needs[0], value=needs[1]), name)
+        """A copy with these changes, and without earlier ones that no longer apply."""
+        check_keys(changes, OPTIONS)
+        if foreign := sorted(changes.keys() - self.method.settings):
+            raise InputError(tr("{algorithm} has no such setting", algorithm=self.algorithm), foreign[0])
+        changes = with_needs({name: OPTIONS[name] for name in self.method.settings}, changes)
         # An exploring first action is not the policy's own, so it says nothing about V.
         if changes.get("estimate") == "states" and self.chosen.get("start") == "pairs":
             changes.setdefault("start", "cells")
         setup = replace(self, changes={**self.changes, **changes})
         if setup.chosen.get("estimate") == "states" and setup.chosen["start"] == "pairs":
             raise InputError(tr("state values need the policy's own first action; start in any cell"), "start")
-        return replace(setup, changes={name: value for name, value in setup.changes.items() if setup.applies(name)})
+        return replace(setup, changes={name: value for name, value in setup.changes.items() if name in setup.in_use})
 
 
 def make_setup(algorithm: str, as_printed: bool = False, changes: Mapping[str, Value] | None = None) -> Setup:

@@ -1,25 +1,20 @@
-"""Saved runs: a zip archive of JSON, world files and NumPy arrays. Nothing in it is ever executed."""
+"""Saved runs: what goes into a .mcrun file, and how it is checked on the way back."""
 
-import io
 import json
-import zipfile
-import zlib
 from collections.abc import Mapping
 from dataclasses import asdict
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mcdesk import __version__
-from mcdesk.errors import InputError, located
+from mcdesk.archive import Archive, reading, require, write_archive
 from mcdesk.i18n import tr
-from mcdesk.learners.randomness import STREAM
 from mcdesk.learners.settings import BUDGETS, OPTIONS, Settings
 from mcdesk.learners.setup import make_setup
 from mcdesk.options import check_all
+from mcdesk.randomness import STREAM
 from mcdesk.runs.budget import Budget
 from mcdesk.runs.checkpoints import Checkpoint, Checkpoints
 from mcdesk.runs.curves import COLUMNS, CurveLog
@@ -29,14 +24,12 @@ from mcdesk.runs.replay import STEP, Replay
 from mcdesk.runs.run import Contents, Run
 from mcdesk.runs.snapshot import COUNTS, Snapshot
 from mcdesk.runs.task import Task
-from mcdesk.storage import write_atomically
+from mcdesk.version import VERSION
 from mcdesk.worlds.policy import ANY
 from mcdesk.worlds.saving import world_text
 from mcdesk.worlds.world_file import read_world_file
 
 FORMAT = 1
-MAX_BYTES = 10**9  # unpacked
-_MAX_TEXT = 40_000_000  # of one entry that is parsed rather than copied
 _SNAPSHOT_ARRAYS = ("q", "visits", "arrows", "pi", "values")
 
 
@@ -49,7 +42,7 @@ def write_run(contents: Contents, path: str | PathLike[str]) -> None:
     described = [_describe(edit, numbers[id(edit.world)]) for edit in edits]
     header = {
         "format": FORMAT,
-        "mcdesk": __version__,
+        "mcdesk": VERSION,
         "stream": STREAM,
         **contents.details,
         "edits": described[:-1],
@@ -71,16 +64,7 @@ def write_run(contents: Contents, path: str | PathLike[str]) -> None:
             snapshot = getattr(replay, when)
             arrays |= {f"bookmarks/{number}/{when}_{name}": getattr(snapshot, name) for name in _SNAPSHOT_ARRAYS}
 
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, text in texts.items():
-            archive.writestr(name, text)
-        for name, array in arrays.items():
-            with archive.open(f"{name}.npy", "w") as file:
-                np.save(file, array, allow_pickle=False)
-        with located(str(path)):
-            _check_size(archive)  # never write what would be refused
-    write_atomically(Path(path), packed.getvalue())
+    write_archive(path, texts, arrays)
 
 
 def _describe(edit: Edit, world: int) -> dict[str, Any]:
@@ -91,51 +75,24 @@ def _scalars(snapshot: Snapshot) -> dict[str, float]:
     return {name: getattr(snapshot, name) for name in (*COUNTS, "epsilon", "temperature")}
 
 
-def _check_size(archive: zipfile.ZipFile) -> None:
-    sizes = {entry.filename: entry.file_size for entry in archive.infolist()}
-    texts = [size for name, size in sizes.items() if not name.endswith(".npy")]
-    if sum(sizes.values()) > MAX_BYTES or max(texts, default=0) > _MAX_TEXT:
-        raise InputError(tr("the run is larger than the limit of {size} MB", size=MAX_BYTES // 10**6))
-
-
 def load_run(path: str | PathLike[str]) -> Run:
     """Open a .mcrun file, to look at, replay or train on."""
-    with located(str(path)):
-        try:
-            with zipfile.ZipFile(path) as archive:
-                _check_size(archive)
-                return _Reader(archive).run()
-        except InputError:
-            raise
-        except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
-            raise InputError(tr("cannot be read: {reason}", reason=error.strerror)) from error
-        except _DAMAGE as error:
-            raise InputError(tr("this is not a saved run, or it is damaged ({reason})", reason=error)) from error
-
-
-_DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, MemoryError),  # in the archive
-    *(ValueError, LookupError, TypeError, AttributeError, ArithmeticError),  # in what it holds
-)
+    with reading(path, tr("this is not a saved run, or it is damaged")) as archive:
+        return _Reader(archive).run()
 
 
 class _Reader:
-    def __init__(self, archive: zipfile.ZipFile) -> None:
-        self._archive = archive
-        self._header = json.loads(archive.read("run.json"))
-        if (version := self._header["format"]) > FORMAT:
-            raise InputError(
-                tr("{version} is newer than this mcdesk reads ({ours}); update mcdesk", version=version, ours=FORMAT),
-                "format",
-            )
+    def __init__(self, archive: Archive) -> None:
+        self._array = archive.array
+        self._header = archive.header("run.json", FORMAT)
         numbers = {entry["world"] for entry in (*self._header["edits"], self._header["present"])}
-        self._worlds = {n: read_world_file(archive.read(f"worlds/{n}.toml").decode()) for n in numbers}
+        self._worlds = {n: read_world_file(archive.text(f"worlds/{n}.toml")) for n in numbers}
 
     def run(self) -> Run:
         header = self._header
         run = Run(self._edit(header["present"]).task())
         run.edits = [self._edit(entry) for entry in header["edits"]]
-        _require(run.edits[0].episode == 0 and all(run.task.can_follow(edit.task()) for edit in run.edits), "edits")
+        require(run.edits[0].episode == 0 and all(run.task.can_follow(edit.task()) for edit in run.edits), "edits")
 
         memory = {name: self._array(f"checkpoints/{name}") for name in run.learner.memory._fields}
         *kept, present = (
@@ -143,15 +100,15 @@ class _Reader:
             for i, edits in enumerate(header["checkpoints"])
         )
         run.learner.restore(present.memory)
-        _require(kept[0].episodes == 0 and all(1 <= c.edits <= len(run.edits) for c in kept), "checkpoints")
-        _require(all(c.count("steps") <= run.steps for c in kept) and header["spacing"] >= 1000, "checkpoints")
+        require(kept[0].episodes == 0 and all(1 <= c.edits <= len(run.edits) for c in kept), "checkpoints")
+        require(all(c.count("steps") <= run.steps for c in kept) and header["spacing"] >= 1000, "checkpoints")
         run.checkpoints = Checkpoints(kept, BUDGETS["steps"].check(header["spacing"]))
 
         curves = self._array("curves", np.float64)
-        _require(curves.ndim == 2 and curves.shape[1] == len(COLUMNS) and (curves[:, :2] >= 1).all(), "curves")
+        require(curves.ndim == 2 and curves.shape[1] == len(COLUMNS) and (curves[:, :2] >= 1).all(), "curves")
         run.log = CurveLog(curves)
         run.learner.tally[:] = self._array("tally", np.float64, (3,))
-        _require(np.isfinite(run.learner.tally).all() and run.learner.tally[0] >= 0, "tally")
+        require(np.isfinite(run.learner.tally).all() and run.learner.tally[0] >= 0, "tally")
         run.seconds = float(header["seconds"])
         run.budget, run.goal = (
             header[name] and Budget(header[name][0], BUDGETS[header[name][0]].check(header[name][1]))
@@ -171,20 +128,13 @@ class _Reader:
             Settings(**check_all(OPTIONS, entry["settings"])),
         )
 
-    def _array(self, name: str, dtype: Any = None, shape: tuple[int, ...] | None = None) -> NDArray[Any]:
-        with self._archive.open(f"{name}.npy") as file:
-            array = np.lib.format.read_array(file, allow_pickle=False)
-            _require(not file.read(1), name)  # reading to the end checks the CRC
-        _require((dtype is None or array.dtype == dtype) and shape in (None, array.shape), name)
-        return array
-
     def _bookmark(self, number: int, entry: Mapping[str, Any], task: Task) -> Replay:
         states, actions = shape = task.table.allowed.shape
         folder = f"bookmarks/{number}"
 
         def choices(name: str) -> NDArray[Any]:
             array = self._array(f"{folder}/{name}", np.uint8, (states,))
-            _require(((array < actions) | (array == ANY)).all(), name)
+            require(((array < actions) | (array == ANY)).all(), name)
             return array
 
         def snapshot(when: str) -> Snapshot:
@@ -201,12 +151,7 @@ class _Reader:
             )
 
         steps = self._array(f"{folder}/steps", STEP)
-        _require(steps.ndim == 1 and max(steps["state"].max(), steps["next"].max()) < states, folder)
-        _require(max(steps["action"].max(), steps["moved"].max()) < actions, folder)
+        require(steps.ndim == 1 and max(steps["state"].max(), steps["next"].max()) < states, folder)
+        require(max(steps["action"].max(), steps["moved"].max()) < actions, folder)
         pi = self._array(f"{folder}/pi", np.float64, shape)
         return Replay(entry["edit"], steps, snapshot("before"), pi, choices("followed"), snapshot("after"))
-
-
-def _require(sound: Any, part: str) -> None:
-    if not sound:
-        raise ValueError(part)

@@ -167,6 +167,8 @@ class Commands(QObject):
             "history",
             checkable=True,
         )
+        tip = tr("Play against a TD learner.")
+        self.tictactoe = self._make(tr("Tic-tac-t&oe"), tip, self._window.play_tictactoe, "Ctrl+T", "pound")
         self._menu(
             tr("&Run"),
             self.train,
@@ -178,6 +180,7 @@ class Commands(QObject):
             self._make(tr("S&lower"), "", lambda: self.pace.setValue(self.pace.value() - 1), "Ctrl+["),
             None,
             self.replay,
+            self.tictactoe,
         )
 
     def _view_menu(self) -> None:
@@ -235,7 +238,7 @@ class Commands(QObject):
                 button(self.redo, False),
             ),
             (self.train_button, button(self.step), button(self.reset), pace_title, self.pace, self._pace_name),
-            (button(self.replay), button(self.present)),
+            (button(self.replay), button(self.present), button(self.tictactoe)),
         ):
             if bar.actions():
                 bar.addSeparator()

@@ -16,7 +16,7 @@ def report(window: QWidget, error: BaseException, save: Callable[[], object]) ->
         return
     if window.findChild(QMessageBox, "failure"):  # an error while painting comes again with every paint
         return
-    text = tr("Something went wrong inside mcdesk. Your drawing is unharmed, and you can save it.")
+    text = tr("Something went wrong inside mcdesk. Your work is unharmed, and you can save it.")
     box = message(window, f"{text}\n\n{type(error).__name__}: {error}", QMessageBox.Icon.Critical)
     box.setObjectName("failure")
     box.setDetailedText("".join(traceback.format_exception(error)))

@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QMessageBox, QWidget
 
-from mcdesk import __version__
 from mcdesk.i18n import tr
 from mcdesk.ui.widgets import Label, column, message, show_dialog
+from mcdesk.version import VERSION
 
 
 def show_keys(window: QWidget) -> None:
@@ -36,4 +36,4 @@ def show_about(window: QWidget) -> None:
         "A lab for Monte Carlo reinforcement learning, after Sutton & Barto's Reinforcement Learning: "
         "An Introduction and Zhao's Mathematical Foundation of Reinforcement Learning."
     )
-    show_dialog(message(window, f"mcdesk {__version__}\n\n{text}", QMessageBox.Icon.Information))
+    show_dialog(message(window, f"mcdesk {VERSION}\n\n{text}", QMessageBox.Icon.Information))

@@ -20,11 +20,13 @@ from mcdesk.ui.panels.status import StatusLine
 from mcdesk.ui.preferences import preferences
 from mcdesk.ui.replay.view import ReplayView
 from mcdesk.ui.theme import Look
+from mcdesk.ui.tictactoe.window import TicTacToeWindow
 from mcdesk.ui.widgets import column, framed, row, scrolling
 
 
 class MainWindow(QMainWindow):
     closed = Signal()
+    ready = Signal()  # the learner's libraries are loaded
 
     def __init__(self, opening: Opening) -> None:
         super().__init__()
@@ -40,6 +42,7 @@ class MainWindow(QMainWindow):
         self.replay = ReplayView(self.session, self.look, self.board.layers)
         self.status = StatusLine(self.session)
         self._started = self._may_close = self.presenting = False
+        self.tictactoe: TicTacToeWindow | None = None
         self._arrange()
         self.commands = Commands(self)
 
@@ -47,6 +50,7 @@ class MainWindow(QMainWindow):
             source.failed.connect(self.report)
         for speaker in (self.files.said, self.exports.done):
             speaker.connect(self.status.note.setText)
+        self.session.trainer.updated.connect(self.ready)
         self.files.changed.connect(self._name_window)
         self.files.opened.connect(lab.show_world)
         self.session.run_replacing.connect(self.leave_replay)
@@ -135,6 +139,17 @@ class MainWindow(QMainWindow):
         self.lab.advise()
         self._turn_to(self.pages.currentIndex())
 
+    def play_tictactoe(self) -> None:
+        if self.tictactoe is None:
+            self.tictactoe = TicTacToeWindow(self, self.look)
+            self.tictactoe.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            self.tictactoe.closed.connect(self._forget_tictactoe)
+        self.tictactoe.show()
+        self.tictactoe.activateWindow()
+
+    def _forget_tictactoe(self) -> None:
+        self.tictactoe = None
+
     def report(self, error: BaseException) -> None:
         self.status.note.clear()
         report(self, error, self.files.save_as)
@@ -174,6 +189,8 @@ class MainWindow(QMainWindow):
             self.present(False)
         remember_layout(self)
         self.hide()  # a worker may need a moment, to finish compiling
+        if self.tictactoe:
+            self.tictactoe.close()
         self.lab.trips.end()
         self.session.pause()
         self.session.start()  # an errand may be waiting for an answer from the trainer

@@ -13,15 +13,18 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QMessageBox,
+    QRadioButton,
     QScrollArea,
     QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
+from mcdesk.i18n import tr
 from mcdesk.ui.theme import Look
 
 Box = TypeVar("Box", bound=QBoxLayout)
+Widget = TypeVar("Widget", bound=QWidget)
 Item = QWidget | QLayout | int | None  # a number is a gap, and None a stretch
 Keys = str | QKeySequence.StandardKey
 
@@ -117,6 +120,21 @@ def button(of: QAction, text: bool = True) -> QToolButton:
         else style.ToolButtonTextBesideIcon
     )
     return made
+
+
+def tipped(widget: Widget, tip: str) -> Widget:
+    widget.setToolTip(tip)
+    return widget
+
+
+def presets(chosen: Callable[[], object]) -> tuple[QRadioButton, QRadioButton]:
+    pair = (
+        tipped(QRadioButton(tr("Recommended")), tr("Settings that reach the right answer.")),
+        tipped(QRadioButton(tr("As printed")), tr("The books' method to the letter, which often does not.")),
+    )
+    for choice in pair:
+        choice.clicked.connect(chosen)
+    return pair
 
 
 def show_dialog(dialog: QDialog) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from mcdesk.errors import InputError, located
+from mcdesk.errors import InputError, check_format, located
 from mcdesk.i18n import N_, tr
 from mcdesk.options import Option, check_keys
 from mcdesk.worlds.grid import MAX_SIDE, NEVER_STOOD_IN, Cell, GridWorld, Jump, Kind, from_kinds, position
@@ -45,11 +45,7 @@ def read_world_file(text: str) -> GridWorld:
 
 def world_from_keys(keys: Mapping[str, Any]) -> GridWorld:
     """The world that these keys of a world file describe."""
-    if (version := _VERSION.check(keys.get("format", FORMAT))) > FORMAT:
-        raise InputError(
-            tr("{version} is newer than this mcdesk reads ({ours}); update mcdesk", version=version, ours=FORMAT),
-            "format",
-        )
+    check_format(_VERSION.check(keys.get("format", FORMAT)), FORMAT)
     check_keys(keys, KEYS)
     with located("rewards"):
         rewards = _expect(keys.get("rewards", {}), dict, tr("must be a table, headed [rewards]"))

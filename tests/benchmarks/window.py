@@ -15,6 +15,7 @@ from mcdesk import Run, load_world
 from mcdesk.learners.setup import make_setup
 from mcdesk.runs.budget import Budget
 from mcdesk.ui.application import start
+from mcdesk.ui.main_window import MainWindow
 from mcdesk.ui.opening import Opening
 from tests.benchmarks.tools import SCRATCH, large_world, median, report, resident_megabytes, timed
 
@@ -23,11 +24,12 @@ import sys, time
 from PySide6.QtCore import QTimer
 from mcdesk.ui.application import start
 from mcdesk.ui.canvas.canvas import Canvas
+from mcdesk.ui.main_window import MainWindow
 from mcdesk.ui.opening import opening_of
 
 paint, painted, ticks = Canvas.paintEvent, [], []
 Canvas.paintEvent = lambda *both: (paint(*both), painted.append(time.time()))[0]
-app, window = start(opening_of(None))
+app, window = start(lambda: MainWindow(opening_of(None)))
 window.session.toggle()
 
 def tick():
@@ -138,7 +140,7 @@ def run():
             f"{name}: window drawn, first episode, longest wait", f"{up:.2f} s, {learning:.2f} s, {1000 * wait:.0f} ms"
         )
 
-    _, window = start(Opening(load_world("zhao-5x5")))
+    _, window = start(lambda: MainWindow(Opening(load_world("zhao-5x5"))))
     session = window.session
     window.commands.pace.setValue(window.commands.pace.maximum())
     for name in ("zhao-5x5", "frozen-lake-8x8"):

@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 
-from mcdesk import Run, load_run, solve
+from mcdesk import Run, load_run, solve, tictactoe
 from mcdesk.cli.main import main
 from tests.support import same_memory
 
@@ -107,6 +107,16 @@ def test_a_run_is_saved_replayed_and_trained_on(mcdesk):
     assert "a.mcrun: there is no episode 51" in mcdesk("replay a.mcrun --episode 51", 2)
 
 
+def test_tictactoe_train(mcdesk):
+    result = mcdesk("tictactoe train --games 3k --opponent random --seed 2 --no-symmetry --out p --json")
+    player = tictactoe.train(3000, opponent="random", seed=2, symmetry=False)
+    assert (result["games"], len(result["moves"])) == (3000, 4520)
+    assert all(squares == player.moves(board) for board, squares in result["moves"].items())
+    assert (tictactoe.load_player("p").values == player.values).all()
+    assert mcdesk("tictactoe train --games 0 --json")["moves"]["X.O......"] == [2, 4, 5, 6, 7, 8, 9]
+    assert mcdesk("tictactoe train").count("cannot be beaten") == 2
+
+
 def test_a_legend(mcdesk, tmp_path):
     (tmp_path / "地图.txt").write_text(".#\n.g")
     assert "地图.txt: map row 1:" in (error := mcdesk("solve 地图.txt", 2))
@@ -133,6 +143,8 @@ def test_a_legend(mcdesk, tmp_path):
         ("train zhao-5x5 --out world.toml", r"must end in .mcrun"),
         ("replay nothing.mcrun --episode 1", "cannot be read"),
         ("nowhere.toml", "cannot be read"),
+        ("tictactoe nobody.mcplayer", "cannot be read"),
+        ("tictactoe train --opponent me", "--opponent"),
     ],
 )
 def test_bad_input_exits_2_with_one_line(mcdesk, line, cause):
@@ -155,7 +167,7 @@ def test_with_no_display_it_points_to_train():
         ("import mcdesk; mcdesk.train('cliff', episodes=9)", "PySide6"),
         ("from mcdesk.cli.main import main; main(['solve', 'cliff'])", "numba"),
         ("from mcdesk.cli.parser import parse; parse(['train', 'cliff'])", "numpy"),
-        ("import mcdesk.ui.application", "numba scipy"),
+        ("import mcdesk.ui.application, mcdesk.ui.main_window", "numba scipy"),
     ],
 )
 def test_nothing_heavy_is_loaded_before_it_is_needed(code, unwanted):

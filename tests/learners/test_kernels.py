@@ -10,7 +10,7 @@ import pytest
 
 from mcdesk import Run, jit
 from mcdesk.learners.algorithms import ALGORITHMS
-from mcdesk.learners.randomness import STREAM, draw
+from mcdesk.randomness import STREAM, draw
 
 PINNED = {
     1: {
@@ -38,7 +38,12 @@ def test_the_generator_is_splitmix64():
 
 def test_the_kernels_stay_within_their_arrays():
     """numba reads out of bounds without a word, so the tests that vary most are run again with checks on."""
-    tests = ["tests/learners/test_by_hand.py", "tests/runs/test_replay.py", "tests/runs/test_purity.py"]
+    tests = [
+        "tests/learners/test_by_hand.py",
+        "tests/runs/test_replay.py",
+        "tests/runs/test_purity.py",
+        "tests/tictactoe",
+    ]
     done = subprocess.run(
         [sys.executable, "-m", "pytest", "-q", "-x", "-p", "no:cacheprovider", *tests],
         env=os.environ | {"NUMBA_BOUNDSCHECK": "1"},

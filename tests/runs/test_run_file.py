@@ -8,9 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mcdesk import InputError, Run, load_run, load_world
+from mcdesk import InputError, Run, archive, load_run, load_world
 from mcdesk.learners import fitting
-from mcdesk.runs import run_file
 from mcdesk.runs.budget import Budget
 from tests.runs.strategies import edits, runs
 from tests.support import DATA, same_memory
@@ -131,7 +130,7 @@ def test_a_damaged_file_is_refused_or_is_unharmed(tmp_path_factory, data):
 
 def test_an_oversized_run_is_neither_read_nor_written(tmp_path, monkeypatch):
     run = load_run(SAMPLE)
-    monkeypatch.setattr(run_file, "MAX_BYTES", 1000)
+    monkeypatch.setattr(archive, "MAX_BYTES", 1000)
     for attempt in (lambda: load_run(SAMPLE), lambda: run.save(tmp_path / "big.mcrun")):
         with pytest.raises(InputError, match="larger than the limit"):
             attempt()

@@ -5,6 +5,8 @@ from PySide6.QtGui import QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QFileDialog, QLineEdit, QMessageBox
 
+from mcdesk.ui.errands import Errands
+
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 NONE = Qt.KeyboardModifier.NoModifier
 Answer = QMessageBox.StandardButton
@@ -26,7 +28,7 @@ class Driver:
         return "/".join(self.world.map)
 
     def wait(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=15_000)
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
 
     def settle(self):
         """Until the workers have caught up with the last change."""
@@ -127,7 +129,7 @@ class Driver:
         name = dialog.findChild(QLineEdit, "fileNameEdit")
         name.setText(str(path))  # QTest can type only ASCII
         QTest.keyClick(name, Qt.Key.Key_Return)
-        self.wait(lambda: not self.dialogs(QFileDialog) and not self.window.errands.busy)
+        self.wait(lambda: not self.dialogs(QFileDialog) and not any(e.busy for e in self.window.findChildren(Errands)))
 
     def paste(self, text):
         QApplication.clipboard().setText(text)

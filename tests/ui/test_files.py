@@ -141,9 +141,10 @@ import sys
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from mcdesk.ui.application import start
+from mcdesk.ui.main_window import MainWindow
 from mcdesk.ui.opening import opening_of
 
-app, window = start(opening_of(None))
+app, window = start(lambda: MainWindow(opening_of(None)))
 canvas = window.board.learned
 app.processEvents()
 QTest.mouseClick(canvas, Qt.MouseButton.LeftButton, pos=canvas.frame().rect((0, 0)).center().toPoint())

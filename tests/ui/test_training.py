@@ -261,6 +261,7 @@ def test_the_diagnosis_lights_the_cells_and_fixes_in_one_click(lab):
 
 
 def test_every_control_has_a_tip_and_the_window_fits_a_small_screen(lab):
+    lab.keys("Ctrl+T")
     kinds = (QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QSlider)
     controls = [widget for kind in kinds for widget in lab.window.findChildren(kind)]
     ours = [w for w in controls if not w.objectName().startswith("qt_") and not isinstance(w.parent(), QTabBar)]

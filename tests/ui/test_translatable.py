@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QGraphicsScene, QLabel
 import mcdesk
 from mcdesk import i18n
 from mcdesk.learners.algorithms import ALGORITHMS
+from mcdesk.ui.canvas.canvas import Canvas
 
 
 class Brackets:
@@ -42,7 +43,7 @@ def texts(window):
     yield from (
         action.text() for action in window.findChildren(QAction) if not isinstance(action.parent(), QGraphicsScene)
     )
-    yield from (canvas.picture.title for canvas in (*window.board.canvases, window.replay.canvas))
+    yield from (canvas.picture.title for canvas in window.findChildren(Canvas))
 
 
 def bare_words(text):
@@ -65,7 +66,9 @@ def test_every_text_in_the_window_is_translated_and_can_be_extracted(language, l
             lab.keys(key)
             found |= {word for text in texts(lab.window) for word in bare_words(text)}
         lab.keys("Esc")
-    assert found == set()
+    lab.keys("Ctrl+T")
+    lab.wait(lambda: lab.window.tictactoe.match.player)
+    assert found | {word for text in texts(lab.window) for word in bare_words(text)} == set()
 
     messages = extract_from_dir(Path(mcdesk.__file__).parent, keywords={"tr": None, "tr_n": (1, 2), "N_": None})
     extracted = {

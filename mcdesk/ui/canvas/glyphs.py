@@ -159,6 +159,10 @@ def _wedge_lines(painter: QPainter, marks: Mark, style: Style) -> None:
         painter.drawLine(QPointF(0.5 + x * inner, 0.5 + y * inner), QPointF(0.5 + x / 2, 0.5 + y / 2))
     if inner:
         painter.drawPolygon(wedge(STAY))
+    if not style.numbered:  # there is room for a pointer, which reads better at this size
+        for action in (action for action in range(style.wedges) if marks & (1 << action)):
+            _wedge_pointer(painter, action, colours.AGENT if Mark.TURNED in marks else colours.DARK_INK)
+        return
     best = QPainterPath()
     for action in (action for action in range(style.wedges) if marks & (1 << action)):
         part, middle = QPainterPath(), QPainterPath()
@@ -171,6 +175,18 @@ def _wedge_lines(painter: QPainter, marks: Mark, style: Style) -> None:
     width = max(0.02, 1.3 * style.pixel)
     painter.strokePath(best, pen(colours.LIGHT_INK, 2.2 * width))
     painter.strokePath(best, pen(colours.AGENT if Mark.TURNED in marks else colours.DARK_INK, width))
+
+
+def _wedge_pointer(painter: QPainter, action: int, colour: str) -> None:
+    painter.save()
+    painter.translate(0.5, 0.5)
+    _fill(painter, colour, 0.025)
+    if action == STAY:
+        painter.drawEllipse(QPointF(0, 0), 0.09, 0.09)
+    else:
+        painter.rotate(90 * action)
+        painter.drawPolygon(polygon((-0.13, -0.24), (0, -0.44), (0.13, -0.24)))
+    painter.restore()
 
 
 def _flags(painter: QPainter, marks: Mark, style: Style) -> None:

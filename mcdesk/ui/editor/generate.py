@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from mcdesk.i18n import tr
+from mcdesk.options import applying
 from mcdesk.ui.canvas.canvas import Canvas
 from mcdesk.ui.canvas.picture import Picture
 from mcdesk.ui.canvas.viewport import Viewport
@@ -44,8 +45,7 @@ class GenerateDialog(QDialog):
     def _draw(self) -> None:
         recipe, world = self._recipe, self.world
         values = asdict(recipe)
-        applying = {name for name, o in RECIPE_OPTIONS.items() if not o.needs or values[o.needs[0]] == o.needs[1]}
-        self.form.show_values(values, applying)
+        self.form.show_values(values, applying(RECIPE_OPTIONS, values))
         self._errands.run(lambda: generated(world, recipe) if recipe is self._recipe else None, self._show)
 
     def _show(self, world: GridWorld | None) -> None:

@@ -90,5 +90,5 @@ class Trips(QObject):
             power=str(steps - 1).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")),
         )
         if self.walk.ended:
-            return f"{text} {tr('The episode has ended.')}"
-        return text if self.by_hand or self._timer.isActive() else f"{text} {tr('The episode was cut.')}"
+            return text + " " + tr("The episode has ended.")
+        return text if self.by_hand or self._timer.isActive() else text + " " + tr("The episode was cut.")

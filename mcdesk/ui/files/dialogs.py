@@ -14,11 +14,10 @@ from mcdesk.worlds.grid import KIND_NAMES
 MOST_LETTERS = 12  # text with more unknown letters than this is not a map
 
 
-def ask_to_open(parent: QWidget, then: Callable[[Path], object]) -> None:
+def ask_to_open(parent: QWidget, kinds: str, then: Callable[[Path], object]) -> None:
     dialog = _file_dialog(parent, tr("Open"), then)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    patterns = "*.toml *.mcrun *.txt *.csv *.tsv *.map *.py"
-    dialog.setNameFilters([f"{tr('Worlds, runs and maps')} ({patterns})", f"{tr('All files')} (*)"])
+    dialog.setNameFilters([kinds, tr("All files") + " (*)"])
     show_dialog(dialog)
 
 

@@ -153,7 +153,8 @@ class Files(QObject):
         self.offer(Opening(from_kinds(kinds)))
 
     def ask_to_open(self) -> None:
-        ask_to_open(self._window, lambda path: self.open(str(path)))
+        kinds = tr("Worlds, runs and maps") + " (*.toml *.mcrun *.txt *.csv *.tsv *.map *.py)"
+        ask_to_open(self._window, kinds, lambda path: self.open(str(path)))
 
     def open(self, source: str) -> None:
         self._read(lambda legend: opening_of(source, legend), self.offer, {})

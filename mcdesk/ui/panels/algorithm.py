@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, replace
 
-from PySide6.QtWidgets import QRadioButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from mcdesk.errors import InputError
 from mcdesk.i18n import tr
@@ -16,7 +16,7 @@ from mcdesk.ui.panels.code import CodeView
 from mcdesk.ui.panels.form import Choice, Form, NumberField
 from mcdesk.ui.theme import Look
 from mcdesk.ui.training.session import Session
-from mcdesk.ui.widgets import Label, action, button, column, row
+from mcdesk.ui.widgets import Label, action, button, column, presets, row
 
 _KEPT = ("seed", "nearing_reward")  # these describe the experiment, not the method
 
@@ -31,11 +31,7 @@ class AlgorithmPanel(QWidget):
         self.method.setToolTip(tr(ALGORITHM.help))
         self.method.changed.connect(self._choose)
         self._summary = Label(tone="faint", wrap=True)
-        self.recommended, self.printed = QRadioButton(tr("Recommended")), QRadioButton(tr("As printed"))
-        self.recommended.setToolTip(tr("Settings that reach the right answer."))
-        self.printed.setToolTip(tr("The books' pseudo-code to the letter, which often does not."))
-        self.recommended.clicked.connect(self._choose)
-        self.printed.clicked.connect(self._choose)
+        self.recommended, self.printed = presets(self._choose)
         tip = tr("Take back the changes to the preset, which are shown in colour.")
         self.restore = button(
             action(self, tr("Defaults"), tip, self._restore, icon=(look, "backup-restore")), text=False
@@ -54,8 +50,8 @@ class AlgorithmPanel(QWidget):
 
         budget = row(Label(tr("Train for")), self.amount, self.unit)
         budget.setStretch(2, 1)
-        presets = row(self.recommended, self.printed, None, self.restore)
-        self.setLayout(column(self.method, self._summary, presets, self.form, budget, self.code, None, margin=(10, 8)))
+        preset = row(self.recommended, self.printed, None, self.restore)
+        self.setLayout(column(self.method, self._summary, preset, self.form, budget, self.code, None, margin=(10, 8)))
         session.task_changed.connect(self._refresh)
         self._refresh()
 
@@ -93,7 +89,7 @@ class AlgorithmPanel(QWidget):
         self._summary.setText(tr(setup.method.summary))
         (self.printed if setup.as_printed else self.recommended).setChecked(True)
         self.restore.defaultAction().setEnabled(bool(setup.changes or session.budget))
-        self.form.show_values(asdict(self._settings), set(filter(setup.applies, OPTIONS)), setup.changes)
+        self.form.show_values(asdict(self._settings), setup.in_use, setup.changes)
         self.code.show_code(pseudocode(setup.method, self._settings))
         if budget := session.budget or (prepared and prepared.budget):
             self.amount.show_value(budget.amount)

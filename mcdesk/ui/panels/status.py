@@ -40,7 +40,7 @@ class StatusLine(QStatusBar):
                 self.counts.setText(tr("Getting the learner ready; only the first start takes a few seconds…"))
             else:
                 back = tr("Shift+F7 brings back the previous run.") if update and update.has_previous else ""
-                self.counts.setText("" if session.problem else f"{tr('Ready. Press F5 to train.')} {back}")
+                self.counts.setText("" if session.problem else tr("Ready. Press F5 to train.") + " " + back)
             return
         snapshot = update.snapshot
         parts = [tr("episode {episodes:,}", episodes=snapshot.episodes)]

@@ -1,5 +1,8 @@
 """The random stream: SplitMix64, whose whole state is one counter, so a run is easy to store and resume."""
 
+from collections.abc import Callable
+from typing import cast
+
 import numpy as np
 
 from mcdesk.jit import inlined, u64
@@ -29,3 +32,12 @@ def draw(counter: int) -> tuple[int, int, int]:
 def below(n: int, number: int) -> int:
     """A drawn number, scaled to 0 … n − 1."""
     return (number * u64(n)) >> u64(31)
+
+
+@inlined
+def fallen(start: float, fall: float, age: int) -> float:
+    """A schedule for a chance or a step size: start / (1 + fall × age)."""
+    return start / (1.0 + fall * age)
+
+
+fallen_in_python = cast(Callable[[float, float, int], float], fallen.py_func)  # type: ignore[attr-defined]

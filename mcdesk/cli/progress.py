@@ -1,0 +1,46 @@
+"""The progress bar, and Ctrl+C while training."""
+
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Self
+
+from rich.console import Console
+from rich.progress import Progress
+
+from mcdesk.i18n import tr
+
+
+class Meter:
+    """The bar goes to standard error, and only if that is a terminal."""
+
+    def __init__(self, hidden: bool) -> None:
+        console = Console(stderr=True)
+        self._bar = Progress(console=console, transient=True, disable=hidden or not console.is_terminal)
+        self._row = self._bar.add_task(tr("Getting ready"), total=None)
+        self.interrupted = False
+
+    def __enter__(self) -> Self:
+        self._bar.__enter__()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._bar.__exit__(None, None, None)
+
+    @contextmanager
+    def training(self) -> Iterator[None]:
+        """Inside, Ctrl+C is only noted, so that training stops at a point where it is whole and can be saved."""
+        before = signal.signal(signal.SIGINT, lambda *_: setattr(self, "interrupted", True))
+        self._bar.update(self._row, description=tr("Training"), total=1)
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGINT, before)
+
+    def show(self, done: float) -> bool:
+        """True once the user wants to stop."""
+        self._bar.update(self._row, completed=done)
+        return self.interrupted
+
+    def say(self, what: str) -> None:
+        self._bar.update(self._row, description=what)

@@ -1,0 +1,59 @@
+"""`mcdesk tictactoe train`."""
+
+from argparse import Namespace
+from dataclasses import asdict
+from pathlib import Path
+
+from mcdesk.cli.inputs import given
+from mcdesk.cli.output import print_columns, print_json
+from mcdesk.cli.progress import Meter
+from mcdesk.i18n import tr
+from mcdesk.storage import check_writable
+from mcdesk.tictactoe.game import GOES_ON, MARKS, tree
+from mcdesk.tictactoe.player import OPPONENTS, Player
+from mcdesk.tictactoe.settings import GAMES, OPTIONS, make_settings
+from mcdesk.tictactoe.training import growing
+from mcdesk.wording import short_count
+
+
+def run(arguments: Namespace) -> int:
+    settings = make_settings(arguments.as_printed, **given(arguments, OPTIONS))
+    games = GAMES.check(given(arguments, ["games"]).get("games", GAMES.default))
+    if arguments.out is not None:
+        check_writable(Path(arguments.out))
+    with Meter(hidden=arguments.json) as meter, meter.training():
+        *_, player = growing(settings, games, lambda done: meter.show(done / games))
+        if arguments.out is not None:
+            player.save(arguments.out)
+    (_print_json if arguments.json else _print_report)(player)
+    return 130 if meter.interrupted else 0
+
+
+def _print_json(player: Player) -> None:
+    unfinished = (board for board, status in zip(tree().boards, tree().status, strict=True) if status == GOES_ON)
+    print_json(
+        {
+            "games": player.games,
+            "seconds": player.seconds,
+            "settings": asdict(player.settings),
+            "chances": {name: {seat: player.chances(seat, name)._asdict() for seat in MARKS} for name in OPPONENTS},
+            "defeat": {seat: player.defeat(seat) for seat in MARKS},
+            "moves": {board: player.moves(board) for board in unfinished},
+        }
+    )
+
+
+def _print_report(player: Player) -> None:
+    rate = short_count(player.games / max(player.seconds, 1e-9))
+    print(
+        tr("{games:,} games, {seconds:.2f} s ({rate} games/s)", games=player.games, seconds=player.seconds, rate=rate)
+    )
+    rows = [[tr("as"), tr("against"), tr("win"), tr("draw"), tr("loss")]]
+    for opponent in OPPONENTS:
+        name = tr(OPTIONS["opponent"].choices[opponent])
+        rows += [[seat, name, *(f"{p:.4f}" for p in player.chances(seat, opponent))] for seat in MARKS]
+    print()
+    print_columns(rows)
+    print()
+    for seat in MARKS:
+        print(player.verdict(seat))

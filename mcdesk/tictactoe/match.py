@@ -1,0 +1,95 @@
+"""Games between a person and a player, with the score and take-back."""
+
+import random
+from collections import Counter
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from mcdesk.tictactoe.game import EMPTY, MARKS, X, played, seat_to_move, winning_line
+from mcdesk.tictactoe.record import GameRecord
+
+if TYPE_CHECKING:
+    from mcdesk.tictactoe.player import Lesson, Player
+
+
+class Match:
+    """Squares are 1 to 9. `player` may arrive after the person's first move."""
+
+    def __init__(self) -> None:
+        self.player: Player | None = None
+        self.human = X
+        self.learning = False
+        self.squares: list[int] = []
+        self.score: Counter[str] = Counter()
+        self.record: GameRecord | None = None  # of the last finished game
+        self._lesson: Lesson | None = None  # what the game on the board taught
+
+    @property
+    def board(self) -> str:
+        return board_after(self.squares)
+
+    @property
+    def result(self) -> str:
+        """For the person, won, lost or drawn; empty while the game goes on."""
+        if winning_line(board := self.board):
+            return "lost" if seat_to_move(board) == self.human else "won"
+        return "" if "." in board else "drawn"
+
+    @property
+    def humans_turn(self) -> bool:
+        return not self.result and seat_to_move(self.board) == self.human
+
+    @property
+    def can_take_back(self) -> bool:
+        return len(self.squares) > self.human
+
+    def new_game(self) -> None:
+        self.squares, self._lesson = [], None
+
+    def play(self, square: int) -> bool:
+        """The person's move, if it is their turn and the square is free."""
+        if legal := self.humans_turn and self.board[square - 1] == ".":
+            self._move(square)
+        return legal
+
+    def reply(self) -> None:
+        if self.player is None or self.result or self.humans_turn:
+            return
+        board, seed = self.board, self.player.settings.seed
+        options = self.player.moves(board)
+        if self.learning:
+            # The same tie goes the same way each game. Otherwise a trick would meet a new blunder every time,
+            # and it would take dozens of games to see it fail.
+            self._move(min(options, key=lambda square: random.Random(f"{seed} {board} {square}").random()))
+        else:
+            self._move(random.choice(options))
+
+    def take_back(self) -> None:
+        """Back to before the person's last move. A finished game leaves the score and the lessons again."""
+        if not self.can_take_back:
+            return
+        if self.result:
+            self.score[self.result] -= 1
+        if self.player and self._lesson:
+            kept = tuple(lesson for lesson in self.player.lessons if lesson is not self._lesson)
+            self.player, self._lesson = replace(self.player, lessons=kept), None
+        self.squares.pop()
+        if not self.humans_turn:
+            self.squares.pop()
+
+    def _move(self, square: int) -> None:
+        self.squares.append(square)
+        if self.result and self.player:
+            self.score[self.result] += 1
+            seat = MARKS[1 - self.human]
+            self.record = self.player.review(self.squares, seat, self.learning)
+            if self.learning:
+                self.player = self.player.taught(self.squares, seat)
+                self._lesson = self.player.lessons[-1]
+
+
+def board_after(squares: list[int]) -> str:
+    board = EMPTY
+    for square in squares:
+        board = played(board, square - 1)
+    return board

@@ -1,0 +1,141 @@
+"""A player: its table at each stage of training, and what it has learned from you on top."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from os import PathLike
+from typing import NamedTuple
+
+import numpy as np
+
+from mcdesk.errors import InputError
+from mcdesk.i18n import tr
+from mcdesk.jit import u64
+from mcdesk.tictactoe import judge
+from mcdesk.tictactoe.game import EMPTY, GOES_ON, MARKS, SEATS, Array, played, tree
+from mcdesk.tictactoe.judge import Chances
+from mcdesk.tictactoe.record import GameRecord, record_of
+from mcdesk.tictactoe.settings import Settings
+from mcdesk.tictactoe.td import POSITION, learn_from, plan_for, rules_for
+
+LESSON_ALPHA = 0.5  # a person plays few games, so each must count for much
+OPPONENTS = ("random", "perfect")
+
+
+class Lesson(NamedTuple):
+    """A game against a person."""
+
+    stage: int  # the strength that it was played at, and that learns from it
+    seat: int  # the learner's
+    squares: tuple[int, ...]  # from 0
+
+
+@dataclass(frozen=True, eq=False)
+class Player:
+    """Immutable. Boards are text such as "X.O......", row by row; squares are 1 to 9, and seats "X" and "O"."""
+
+    settings: Settings
+    stages: dict[int, Array]  # games learned from → the table then
+    games: int  # the stage that plays
+    lessons: tuple[Lesson, ...] = ()
+    seconds: float = 0.0  # spent training
+
+    def at(self, games: int) -> "Player":
+        """The player as it was after that many games, which must be one of `stages`."""
+        if games not in self.stages:
+            raise InputError(tr("choose from {words}", words=", ".join(map(str, self.stages))), "games")
+        return replace(self, games=games)
+
+    def square_values(self, board: str) -> dict[int, float]:
+        """How good it thinks each free square is for whoever is to move."""
+        boards, number = tree(), _number_of(board)
+        return {i + 1: float(self.values[boards.after[number, i]]) for i in range(9) if boards.legal[number, i]}
+
+    def moves(self, board: str) -> list[int]:
+        """The squares that it may choose: all that tie for the greatest value."""
+        squares: list[int] = (np.flatnonzero(self._moves[_number_of(board)]) + 1).tolist()
+        return squares
+
+    def chances(self, seat: str, opponent: str = "random") -> Chances:
+        """Exactly, against "random" play or "perfect" play that picks evenly among the perfect moves."""
+        if opponent not in OPPONENTS:
+            raise InputError(tr("choose from {words}", words=", ".join(OPPONENTS)), "opponent")
+        return judge.chances(self._moves, _seat_of(seat), judge.opponent_moves(opponent))
+
+    def defeat(self, seat: str) -> list[int] | None:
+        """The squares of a shortest game that it can lose, or None if it cannot be beaten in this seat."""
+        squares = judge.shortest_defeat(self._moves, _seat_of(seat))
+        return squares and [square + 1 for square in squares]
+
+    def verdict(self, seat: str) -> str:
+        if squares := self.defeat(seat):
+            return tr("As {mark} it can be beaten: squares {line}.", mark=seat, line=" ".join(map(str, squares)))
+        return tr("As {mark} it cannot be beaten, on any line or tie-break.", mark=seat)
+
+    def taught(self, squares: Sequence[int], seat: str) -> "Player":
+        """The player after it has learned from this finished game, in which it had this seat."""
+        lesson = Lesson(self.games, _seat_of(seat), tuple(square - 1 for square in squares))
+        game_of(lesson.squares)
+        return replace(self, lessons=(*self.lessons, lesson))
+
+    def review(self, squares: Sequence[int], seat: str, learned: bool = True) -> GameRecord:
+        """The backups that `taught` makes for this game."""
+        game = game_of([square - 1 for square in squares])
+        self._learn(self._table.copy(), game, _seat_of(seat))
+        return record_of(game, self.values, (_seat_of(seat),), LESSON_ALPHA, learned)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        from mcdesk.tictactoe.player_file import write_player
+
+        write_player(self, path)
+
+    @cached_property
+    def values(self) -> Array:
+        """[board], in the order of `game.tree()`, for whoever has just moved there."""
+        return np.asarray(self._table[rules_for(self.settings.symmetry).slot])
+
+    @cached_property
+    def _table(self) -> Array:
+        table = self.stages[self.games].copy()
+        for lesson in self.lessons:
+            if lesson.stage == self.games:
+                self._learn(table, game_of(lesson.squares), lesson.seat)
+        return table
+
+    @cached_property
+    def _moves(self) -> Array:
+        return judge.greedy_moves(self.values)
+
+    def _learn(self, table: Array, game: Array, seat: int) -> None:
+        rules, plan = rules_for(self.settings.symmetry), plan_for(self.settings)
+        learn_from(rules, plan, table, game, u64(seat), LESSON_ALPHA)
+
+
+def scores_of(player: Player) -> Array:
+    """[opponent, seat, win/draw/loss]."""
+    return np.array([[player.chances(MARKS[seat], opponent) for seat in SEATS] for opponent in OPPONENTS])
+
+
+def game_of(squares: Sequence[int]) -> Array:
+    """The positions of a finished game, from its squares counted from 0."""
+    boards, game, board = tree(), np.zeros(10, POSITION), EMPTY
+    for t, square in enumerate(squares, 1):
+        if square not in range(9) or not boards.legal[boards.number[board], square]:
+            raise InputError(tr("move {t} is not a legal one", t=t))
+        board = played(board, square)
+        game["board"][t] = boards.number[board]
+    if boards.status[boards.number[board]] == GOES_ON:
+        raise InputError(tr("the game is not finished"))
+    return game
+
+
+def _number_of(board: str) -> int:
+    if (number := tree().number.get(board.upper())) is None:
+        raise InputError(tr("'{board}' is not a board that can occur; write one like X.O......", board=board[:20]))
+    return number
+
+
+def _seat_of(mark: str) -> int:
+    if mark.upper() not in ("X", "O"):
+        raise InputError(tr("choose from {words}", words="X, O"), "seat")
+    return MARKS.index(mark.upper())

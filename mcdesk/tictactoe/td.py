@@ -1,0 +1,144 @@
+"""The TD learner of Sutton & Barto's section 1.5, compiled.
+
+A board's value is for whoever has just moved there, so one table serves both seats.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from mcdesk.jit import ONE, ZERO, inlined, kernel, u64
+from mcdesk.randomness import CERTAIN, below, draw, fallen
+from mcdesk.tictactoe.game import DRAWN, GOES_ON, WON, Array, tree
+from mcdesk.tictactoe.settings import Settings
+
+BOTH = 2  # in place of a seat
+_NINE, _TWO = u64(9), u64(2)
+
+# A row per position of a game. A backup is noted at the position whose value it changes.
+POSITION = np.dtype(
+    [("board", "u8"), ("explored", "?"), ("backed_up", "?"), ("before", "f8"), ("target", "f8"), ("after", "f8")]
+)
+
+
+class Rules(NamedTuple):
+    status: Array  # [board]
+    slot: Array  # [board] where its value is kept
+    choices: Array  # [board] how many moves there are …
+    after: Array  # [board × 9 + i] … the boards that they lead to, perfect moves first …
+    after_slot: Array  # … and those boards' slots
+    perfect: Array  # [board] how many moves are perfect; only the opponent looks
+
+
+class Plan(NamedTuple):
+    self_play: bool
+    blunder: int  # the opponent's chance of a random move, out of CERTAIN
+    draw: float
+    alpha: float
+    alpha_fall: float
+    epsilon: float
+    epsilon_fall: float
+    learn_from_exploring: bool
+
+
+@kernel
+def train(rules: Rules, plan: Plan, values: Array, clock: Array, game: Array, until: int) -> None:
+    """Play and learn until `until` games are done. `clock` holds the games so far and the stream's counter."""
+    games, counter = clock[0], clock[1]
+    while games < until:
+        seat = u64(BOTH) if plan.self_play else games % _TWO
+        epsilon = u64(fallen(plan.epsilon, plan.epsilon_fall, games) * CERTAIN)
+        counter = play(rules, plan, values, game, seat, epsilon, counter)
+        back_up(rules, plan, values, game, seat, fallen(plan.alpha, plan.alpha_fall, games))
+        games += ONE
+    clock[0], clock[1] = games, counter
+
+
+@inlined
+def play(rules: Rules, plan: Plan, values: Array, game: Array, seat: int, epsilon: int, counter: int) -> int:
+    t = board = ZERO
+    while rules.status[board] == GOES_ON:
+        counter, chance, number = draw(counter)
+        first, choices, explores = board * _NINE, u64(rules.choices[board]), False
+        if seat != BOTH and seat != t % _TWO:
+            move = below(choices if chance < plan.blunder else u64(rules.perfect[board]), number)
+        else:
+            move = greedy(rules, values, first, choices, number)
+            if chance < epsilon:  # a random move is exploratory only if it is another one
+                counter, number, _ = draw(counter)
+                other = below(choices, number)
+                move, explores = other, other != move
+        t, board = t + ONE, u64(rules.after[first + move])
+        game[t].board, game[t].explored = board, explores
+    return counter
+
+
+@inlined
+def greedy(rules: Rules, values: Array, first: int, choices: int, number: int) -> int:
+    """The move to the board of greatest value, with ties broken at random."""
+    top, ties, tied = -1.0, ZERO, ZERO  # `tied` lists the moves, four bits to each
+    for move in range(choices):
+        value = values[rules.after_slot[first + move]]
+        ties = ONE if value > top else ties + u64(value == top)
+        tied = (tied << u64(4)) | move if value >= top else tied
+        top = max(top, value)
+    return (tied >> (u64(4) * below(ties, number))) & u64(15)
+
+
+@inlined
+def back_up(rules: Rules, plan: Plan, values: Array, game: Array, seat: int, alpha: float) -> None:
+    """V(S) ← V(S) + α [V(S′) − V(S)], where S′ is the board after the same player's next move.
+
+    No board comes twice in a game, so doing this afterwards equals doing it move by move.
+    """
+    t = ONE
+    while rules.status[game[t].board] == GOES_ON:
+        reply = rules.status[game[t + ONE].board]
+        if reply == GOES_ON:
+            target = values[rules.slot[game[t + _TWO].board]]
+            learns = plan.learn_from_exploring or not game[t + _TWO].explored
+        else:  # the other player ended the game, and the result stands in for S′
+            target, learns = 0.0 if reply == WON else plan.draw, True
+        here, slot = game[t], rules.slot[game[t].board]
+        here.backed_up = learns & ((seat == BOTH) | (seat != t % _TWO))
+        here.before, here.target = values[slot], target
+        values[slot] = here.after = here.before + here.backed_up * alpha * (target - here.before)
+        t += ONE
+    game[t].backed_up = False
+
+
+@kernel
+def learn_from(rules: Rules, plan: Plan, values: Array, game: Array, seat: int, alpha: float) -> None:
+    """The backups of one finished game that was played elsewhere."""
+    back_up(rules, plan, values, game, seat, alpha)
+
+
+@cache
+def rules_for(symmetry: bool) -> Rules:
+    boards = tree()
+    slot = (boards.canonical if symmetry else np.arange(len(boards.status))).astype(np.uint16)
+    order = np.lexsort((~boards.legal, ~boards.perfect), axis=1)
+    after = np.take_along_axis(boards.after, order, axis=1).astype(np.uint16).ravel()
+    choices, perfect = (moves.sum(axis=1).astype(np.uint8) for moves in (boards.legal, boards.perfect))
+    return Rules(boards.status, slot, choices, after, slot[after], perfect)
+
+
+def plan_for(s: Settings) -> Plan:
+    blunder = {"random": 1.0, "blundering": s.blunder_rate}.get(s.opponent, 0.0)
+    return Plan(
+        self_play=s.opponent == "self",
+        blunder=u64(blunder * CERTAIN),
+        draw=s.draw,
+        alpha=s.alpha,
+        alpha_fall=1 / s.alpha_half_life if s.alpha_schedule == "falling" else 0.0,
+        epsilon=s.epsilon,
+        epsilon_fall=1 / s.epsilon_half_life if s.epsilon_schedule == "falling" else 0.0,
+        learn_from_exploring=s.learn_from_exploring,
+    )
+
+
+def blank_values(s: Settings) -> Array:
+    """1 for a win, and a guess of 0.5 for every board on which the game goes on."""
+    status = tree().status
+    return np.select([status == WON, status == DRAWN], [1.0, s.draw], 0.5)

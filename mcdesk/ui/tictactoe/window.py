@@ -1,0 +1,246 @@
+"""The tic-tac-toe window: it puts the parts in their places and connects them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QTabWidget, QToolBar, QWidget
+
+from mcdesk.errors import InputError
+from mcdesk.i18n import tr
+from mcdesk.tictactoe.game import MARKS, Array, O, X
+from mcdesk.tictactoe.match import Match
+from mcdesk.tictactoe.record import GameRecord
+from mcdesk.ui.failures import report
+from mcdesk.ui.files.dialogs import ask_to_open, ask_to_save
+from mcdesk.ui.panels.form import finish_typing
+from mcdesk.ui.preferences import preferences
+from mcdesk.ui.theme import Look
+from mcdesk.ui.tictactoe.backups import BackupsPage
+from mcdesk.ui.tictactoe.chances import ChancesPage
+from mcdesk.ui.tictactoe.coach import Coach
+from mcdesk.ui.tictactoe.panels import PlayPanel, TrainingPanel
+from mcdesk.ui.tictactoe.table import GameTable
+from mcdesk.ui.widgets import action, button, column, framed, message, row, scrolling, show_dialog
+
+if TYPE_CHECKING:
+    from mcdesk.tictactoe.player import Lesson, Player
+
+
+class TicTacToeWindow(QMainWindow):
+    closed = Signal()
+    ready = Signal()
+
+    def __init__(self, parent: QWidget | None = None, look: Look | None = None, player: "Player | None" = None) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(tr("Tic-tac-toe") + " — mcdesk")
+        self.look = look = look or Look(self, str(preferences().value("theme", "system")))
+        self.match, self.coach = Match(), Coach(self)
+        self._scores: Mapping[int, Array] = {}
+        self._kept: Player | None = None
+        self._shown_record: GameRecord | None = None
+        self._in_a_file: tuple[Lesson, ...] = ()
+        self.table, self.play, self.training = GameTable(self.match, look), PlayPanel(), TrainingPanel()
+        self.chances, self.backups = ChancesPage(look), BackupsPage(look)
+        self._arrange()
+        self._make_toolbar()
+        self._connect()
+        self.table.resume()
+        self.table.board.setFocus()
+        QTimer.singleShot(30, self, partial(self.coach.fetch_first, player))  # after the first paint
+
+    def _arrange(self) -> None:
+        line = self.fontMetrics().height()
+        self.tabs, self.pages = QTabWidget(), QTabWidget()
+        self.tabs.addTab(scrolling(self.play), tr("Play"))
+        self.tabs.addTab(scrolling(self.training), tr("Training"))
+        self.tabs.setFixedWidth(25 * line)
+        self.pages.addTab(self.chances, tr("Chances"))
+        self.pages.addTab(self.backups, tr("Backup diagram"))
+        self.pages.setFixedHeight(self.pages.tabBar().sizeHint().height() + self.backups.minimumSizeHint().height() + 4)
+        self.setCentralWidget(framed(column(row(self.table, self.tabs, spacing=0), self.pages, spacing=0)))
+        self.resize(QSize(1020, 780).boundedTo(self.screen().availableSize() - QSize(20, 40)))
+
+    def _make_toolbar(self) -> None:
+        keys, look, table = QKeySequence.StandardKey, self.look, self.table
+        self.take_back = action(
+            self,
+            tr("Take back"),
+            tr("Take back your last move."),
+            table.take_back,
+            [keys.Undo, "Backspace"],
+            (look, "undo-variant"),
+        )
+        self.save = action(
+            self,
+            tr("Save player"),
+            tr("Save the player, with what it has learned from you."),
+            self._ask_to_save,
+            keys.Save,
+            (look, "content-save-outline"),
+        )
+        bar = QToolBar(tr("Toolbar"), movable=False, iconSize=QSize(20, 20))
+        bar.toggleViewAction().setVisible(False)
+        for each in (
+            action(self, tr("New game"), tr("Clear the board."), table.new_game, keys.New, (look, "restore")),
+            self.take_back,
+            action(
+                self,
+                tr("Open player"),
+                tr("Play against a saved player."),
+                self._ask_to_open,
+                keys.Open,
+                (look, "folder-open-outline"),
+            ),
+            self.save,
+        ):
+            self.addAction(each)
+            bar.addWidget(button(each))
+        self.addToolBar(bar)
+        self.addActions([action(self, "", "", partial(table.choose, square), str(square)) for square in range(1, 10)])
+        self.addAction(action(self, "", "", self._train_or_stop, "F5"))
+        self.addAction(action(self, "", "", self.close, keys.Close))
+        self.addAction(action(self, "", "", (self.parentWidget() or self).close, "Ctrl+Q"))
+
+    def _connect(self) -> None:
+        play, coach = self.play, self.coach
+        self.table.changed.connect(self._refresh)
+        play.as_x.toggled.connect(self._change_seat)
+        play.strength.valueChanged.connect(self._change_strength)
+        for box in (play.values, play.truths, play.learning):
+            box.toggled.connect(self._take_switches)
+        play.forget.clicked.connect(self._forget)
+        play.audit.clicked.connect(self._audit)
+        self.training.train_pressed.connect(self._train_or_stop)
+        self.backups.stepped.connect(self.table.show_record)
+        self.backups.own_game_wanted.connect(self._show_own_game)
+        self.backups.training_game_wanted.connect(self._fetch_training_game)
+        coach.arrived.connect(self._arrive)
+        coach.scored.connect(self._take_scores)
+        coach.progressed.connect(self.training.show_progress)
+        coach.failed.connect(self.report)
+
+    def report(self, error: BaseException) -> None:
+        if not self.coach.training:
+            self.training.show_progress(None)
+        report(self, error, self._ask_to_save)
+
+    def _refresh(self) -> None:
+        match = self.match
+        self.play.show_player(match.player)
+        self.take_back.setEnabled(match.can_take_back)
+        self.save.setEnabled(match.player is not None)
+        self.backups.own.setEnabled(match.record is not None)
+        if match.record is not self._shown_record:
+            self._show_own_game()
+        if match.player and match.player is not self._kept:
+            self._kept = match.player
+            self.coach.keep(match.player)
+            self.play.verdict.clear()
+            self._take_scores(self._scores)
+
+    def _take_scores(self, scores: Mapping[int, Array]) -> None:
+        self._scores, player = scores, self.match.player
+        self.chances.show_scores(scores, 1 - self.match.human, player.games if player else 0)
+
+    def _take_switches(self) -> None:
+        self.match.learning = self.play.learning.isChecked()
+        self.table.set_hints(self.play.values.isChecked(), self.play.truths.isChecked())
+
+    def _change_seat(self) -> None:
+        self.match.human = X if self.play.as_x.isChecked() else O
+        self.play.verdict.clear()
+        self._take_scores(self._scores)
+        self.table.new_game()
+
+    def _use(self, player: "Player") -> None:
+        self.match.player = player
+        self.table.resume()
+
+    def _change_strength(self, index: int) -> None:
+        if player := self.match.player:
+            self._use(player.at(list(player.stages)[index]))
+
+    def _forget(self) -> None:
+        if player := self.match.player:
+            others = tuple(lesson for lesson in player.lessons if lesson.stage != player.games)
+            self._confirm(
+                tr("Forget what it has learned from you at this strength?"),
+                lambda: self._use(replace(player, lessons=others)),
+            )
+
+    def _audit(self) -> None:
+        if player := self.match.player:
+            own, other = MARKS[1 - self.match.human], MARKS[self.match.human]
+            defeat = player.defeat(own)
+            self.play.verdict.say(
+                f"{player.verdict(own)}\n{player.verdict(other)}", "" if defeat or player.defeat(other) else "good"
+            )
+            if line := defeat or player.defeat(other):
+                self.table.play_out(line)
+
+    def _train_or_stop(self) -> None:
+        finish_typing(self)
+        if self.coach.training:
+            self.coach.stop()
+        elif self.match.player:
+            self.pages.setCurrentWidget(self.chances)
+            self.coach.train(self.training.settings, self.training.games)
+
+    def _arrive(self, player: "Player", trained: bool) -> None:
+        old = self.match.player
+
+        def use() -> None:
+            self.training.show_settings(player.settings, max(player.stages))
+            self._use(replace(player, lessons=old.lessons) if trained and old else player)
+            if old and not trained:
+                self._in_a_file = player.lessons
+
+        self.training.show_progress(None)
+        self.ready.emit()
+        if old and not trained and not set(old.lessons) <= {*player.lessons, *self._in_a_file}:
+            text = tr("The present player has learned from your games, and is not saved. Replace it?")
+            self._confirm(text, use, otherwise=lambda: self.coach.take(old))
+        else:
+            use()
+
+    def _confirm(self, text: str, then: Callable[[], object], otherwise: Callable[[], object] = lambda: None) -> None:
+        box, choice = message(self, text, QMessageBox.Icon.Question), QMessageBox.StandardButton
+        box.setStandardButtons(choice.Yes | choice.No)
+        box.setDefaultButton(choice.No)
+        box.finished.connect(lambda answer: then() if answer == choice.Yes else otherwise())
+        show_dialog(box)
+
+    def _show_own_game(self) -> None:
+        self._shown_record = self.match.record
+        if self.match.record:
+            self.backups.show_record(self.match.record)
+
+    def _fetch_training_game(self, number: int) -> None:
+        if self.match.player:
+            try:
+                self.coach.replay(
+                    self.match.player, number, lambda game: self.backups.show_record(game) if game else None
+                )
+            except InputError as error:
+                self.backups.narration.setText(str(error))
+
+    def _ask_to_open(self) -> None:
+        ask_to_open(self, tr("Players") + " (*.mcplayer)", self.coach.open)
+
+    def _ask_to_save(self) -> None:
+        def save(path: Path) -> None:
+            if player := self.match.player:
+                self.coach.files.run(lambda: player.save(path), lambda _: setattr(self, "_in_a_file", player.lessons))
+
+        ask_to_save(self, tr("Save player"), tr("player"), {"mcplayer": tr("Player")}, save)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.hide()
+        self.table.stop()
+        self.coach.close()
+        self.closed.emit()

@@ -1,0 +1,3 @@
+"""The version of mcdesk."""
+
+VERSION = "0.1.0"

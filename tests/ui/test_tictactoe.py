@@ -1,0 +1,171 @@
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+from mcdesk.tictactoe import load_player, train
+from mcdesk.tictactoe.game import winning_line
+from mcdesk.tictactoe.training import training_game
+from mcdesk.ui.panels.form import NumberField
+from tests.support import DATA
+from tests.ui.driver import Answer, Driver
+
+
+class Game(Driver):
+    def __init__(self, lab, wait=True):
+        lab.keys("Ctrl+T")
+        self.qtbot, self.window = lab.qtbot, lab.window.tictactoe
+        self.match, self.play = self.window.match, self.window.play
+        self.activate(self.window)
+        if wait:
+            self.wait(lambda: self.match.player)
+
+    @property
+    def shown(self):
+        return self.window.table.board.position
+
+    def move(self, square):
+        board = self.window.table.board
+        self.click(board, board.rect_of(square).center().toPoint())
+        self.wait(lambda: self.match.result or self.match.humans_turn)
+
+    def tick(self, box):
+        self.click(box, QPoint(8, box.height() // 2))
+
+    def turn_to(self, tabs, index):
+        self.click(tabs.tabBar(), tabs.tabBar().tabRect(index).center())
+
+    def blank_and_learning(self):
+        QTest.keyClick(self.play.strength, Qt.Key.Key_Home)
+        self.tick(self.play.learning)
+
+    def trick(self):
+        """Go for the top row."""
+        self.keys("Ctrl+N")
+        for square in (1, 2, 3):
+            if self.match.board[square - 1] == ".":
+                self.move(square)
+        return self.match.result
+
+
+@pytest.fixture
+def game(lab):
+    return Game(lab)
+
+
+def test_it_is_ready_to_play_without_any_set_up(lab):
+    game = Game(lab, wait=False)
+    game.move(1)  # before it has finished training
+    assert ("mcdesk" in game.window.windowTitle(), game.match.board) == (True, "X...O....")
+    while not game.match.result:
+        game.move(game.match.board.index(".") + 1)
+    assert winning_line(game.shown.board)
+    assert game.window.table.score.text() == "You have won 0, drawn 0 and lost 1"
+    assert not game.window.grab().isNull()
+
+
+def test_playing_o_by_keys_with_take_back(game):
+    game.tick(game.play.as_o)
+    game.wait(lambda: game.match.humans_turn)
+    opening = game.match.board
+    game.keys("5")
+    game.wait(lambda: len(game.match.squares) == 3)
+    game.keys("Ctrl+Z")
+    assert (game.match.board, game.window.take_back.isEnabled()) == (opening, False)
+    game.window.table.board.setFocus()
+    game.keys("Up", "Space")
+    assert game.match.board[1] == "O"
+
+
+def test_its_values_and_on_request_the_truth(game):
+    game.move(1)
+    game.move(9)
+    game.keys("Ctrl+Z", "9")
+    assert (game.shown.values, game.shown.truths) == (train().square_values("X...O...X"), {})
+    game.tick(game.play.truths)
+    assert game.shown.truths == {2: 0, 3: -1, 4: 0, 6: 0, 7: -1, 8: 0}
+
+
+def test_can_it_be_beaten(game):
+    game.click(game.play.audit)
+    assert game.play.verdict.text().count("cannot be beaten") == 2
+    QTest.keyClick(game.play.strength, Qt.Key.Key_Home)
+    assert (game.play.experience.text(), game.play.verdict.text()) == ("A blank table", "")
+    game.click(game.play.audit)
+    game.wait(lambda: winning_line(game.shown.board))
+    assert (game.shown.board.count("X"), game.match.squares) == (3, [])
+
+
+def test_it_learns_from_your_games_and_remembers_after_closing(lab):
+    game = Game(lab)
+    game.blank_and_learning()
+    wins = next(n for n in range(7) if game.trick() != "won")
+    assert 1 <= wins <= 5
+    assert f"{wins} of yours" in game.play.experience.text()
+    taught = game.match.player
+    game.keys("Ctrl+W")
+    again = Game(lab).match.player
+    assert (again.games, again.lessons, (again.values == taught.values).all()) == (0, taught.lessons, True)
+
+
+def test_the_backup_diagram_of_your_game_and_of_a_training_game(game):
+    game.blank_and_learning()
+    game.trick()
+    game.turn_to(game.window.pages, 1)
+    page = game.window.backups
+    assert "V(S4) ← 0.500 + 0.5 × (0.000 − 0.500) = 0.250" in page.narration.text()
+    game.click(page.diagram, page.diagram.node(1).center().toPoint())
+    assert (game.shown.board, set(game.shown.values.values())) == ("X........", {0.5})
+    game.enter(page.number, 12345)
+    game.wait(lambda: len(page.record.seats) == 2)
+    assert page.record.positions.tobytes() == training_game(train(), 12345).positions.tobytes()
+    assert not page.grab().isNull()
+    game.enter(page.number, "5M")
+    assert "there were 2,000,000" in page.narration.text()
+
+
+def test_training_with_other_settings_plots_the_chances_and_keeps_your_games(game):
+    game.blank_and_learning()
+    game.trick()
+    game.turn_to(game.window.tabs, 1)
+    panel = game.window.training
+    game.tick(panel.printed)
+    game.enter(panel.form.fields["opponent"], "random")
+    game.enter(panel.form.fields["games"], "20k")
+    game.click(panel.train)
+    game.wait(lambda: game.match.player.games == 20_000)
+    expected = train(20_000, as_printed=True, opponent="random")
+    assert ((game.match.player.values == expected.values).all(), len(game.match.player.lessons)) == (True, 1)
+    assert [line.getData()[1][-1] for line in game.window.chances.lines[0]] == list(expected.chances("O"))
+
+
+def test_a_long_training_can_be_stopped_or_closed(game):
+    game.turn_to(game.window.tabs, 1)
+    game.enter(game.window.training.findChild(NumberField, "games"), "10G")
+    first = game.match.player
+    game.keys("F5", "F5")
+    game.wait(lambda: game.match.player is not first)
+    assert game.match.player.games < 10**9
+    game.enter(game.window.training.findChild(NumberField, "games"), "10G")
+    game.keys("F5", "Ctrl+Q")
+    assert not game.window.parentWidget().isVisible()
+
+
+def test_saving_and_opening_players(game, tmp_path):
+    game.blank_and_learning()
+    game.trick()
+    game.keys("Ctrl+O")
+    game.name_file(DATA / "format-1.mcplayer")
+    assert "is not saved" in game.answer(Answer.No)
+    game.keys("Ctrl+S")
+    game.name_file(tmp_path / "mine")
+    assert load_player(tmp_path / "mine.mcplayer").lessons == game.match.player.lessons
+    game.keys("Ctrl+O")
+    game.name_file(DATA / "format-1.mcplayer")
+    game.wait(lambda: game.match.player.settings.seed == 4)
+
+
+def test_a_kept_player_that_cannot_be_read_is_set_aside(lab, tmp_path):
+    (tmp_path / "state").mkdir(exist_ok=True)
+    (tmp_path / "state" / "player-1.mcplayer").write_text("from the future")
+    assert "not a saved player" in Game(lab).answer()
+    assert [path.read_text() for path in (tmp_path / "state").glob("unread-*")] == ["from the future"]
