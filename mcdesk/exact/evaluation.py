@@ -1,9 +1,12 @@
 """A policy's exact values: v = r_π + γ P_π v, solved as one sparse linear system."""
 
+from typing import Any
+from weakref import WeakKeyDictionary
+
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 from scipy.sparse.csgraph import connected_components
-from scipy.sparse.linalg import splu
+from scipy.sparse.linalg import spilu, splu
 
 from mcdesk.exact.dynamics import Dynamics, Solution
 from mcdesk.worlds.paths import steps_along
@@ -11,6 +14,9 @@ from mcdesk.worlds.policy import probabilities
 from mcdesk.worlds.table import Bools, Floats, Ints, Table
 
 _AS_GOOD_AS_NEVER = 1e12  # expected steps to the end beyond which rounding swamps the values
+# The systems are diagonally dominant, so they need no pivoting; small panels suit their few entries.
+_NO_PIVOTS: dict[str, Any] = {"diag_pivot_thresh": 0, "relax": 1, "panel_size": 1}
+_orders: WeakKeyDictionary[Table, Ints] = WeakKeyDictionary()
 
 
 def evaluate(table: Table, choice: Ints, epsilon: float = 0.0) -> Solution:
@@ -30,7 +36,7 @@ def policy_values(table: Table, choice: Ints, epsilon: float = 0.0) -> tuple[Flo
     edges = source[goes_on], table.next[taken][goes_on]
 
     if table.gamma < 1:
-        return _solve(edges, table.gamma * chance[goes_on], reward), np.zeros(table.states, bool)
+        return _solve(table, edges, table.gamma * chance[goes_on], reward), np.zeros(table.states, bool)
 
     can_end = ~table.acting
     can_end[source[(chance > 0) & table.ends[taken]]] = True
@@ -44,7 +50,7 @@ def policy_values(table: Table, choice: Ints, epsilon: float = 0.0) -> tuple[Flo
     settled = trapped | gains | loses
     kept = ~settled[edges[0]]
     sides = np.stack([np.where(settled, 0.0, reward), np.ones(table.states)], axis=1)
-    values, steps = _solve((edges[0][kept], edges[1][kept]), chance[goes_on][kept], sides).T
+    values, steps = _solve(table, (edges[0][kept], edges[1][kept]), chance[goes_on][kept], sides).T
     too_slow = leads_to(~((steps > 0.5) & (steps < _AS_GOOD_AS_NEVER)))
     values = np.select([too_slow | (gains & loses), gains, loses], [np.nan, np.inf, -np.inf], values)
     return values, leads_to(trapped) | too_slow
@@ -62,14 +68,31 @@ def _trapped(edges: tuple[Ints, Ints], can_end: Bools) -> Bools:
     return np.asarray(~leaky[group])
 
 
-def _solve(edges: tuple[Ints, Ints], weight: Floats, right_side: Floats) -> Floats:
+def _solve(table: Table, edges: tuple[Ints, Ints], weight: Floats, right_side: Floats) -> Floats:
     """x in (I − W) x = right_side."""
-    size = len(right_side)
-    rows, columns = (np.concatenate([np.arange(size), nodes]).astype(np.int32) for nodes in edges)
-    system = csc_array((np.concatenate([np.ones(size), -weight]), (rows, columns)), shape=(size, size))
+    place = _elimination_order(table)
+    ordered = np.empty_like(right_side)
+    ordered[place] = right_side
     try:
-        # The matrix is diagonally dominant, so it needs no pivoting; small panels suit its few entries.
-        factors = splu(system, "MMD_AT_PLUS_A", diag_pivot_thresh=0, relax=1, panel_size=1)
+        factors = splu(_system(table.states, place[edges[0]], place[edges[1]], weight), "NATURAL", **_NO_PIVOTS)
     except RuntimeError:  # singular: at γ = 1, a chance of ending that rounds to 0
         return np.full(right_side.shape, np.nan)
-    return np.asarray(factors.solve(right_side) + 0.0)  # + 0.0 turns −0 into 0
+    return np.asarray(factors.solve(ordered)[place] + 0.0)  # + 0.0 turns −0 into 0
+
+
+def _system(size: int, sources: Ints, targets: Ints, weight: Floats) -> "csc_array[np.float64]":
+    rows, columns = (np.concatenate([np.arange(size), nodes]).astype(np.int32) for nodes in (sources, targets))
+    return csc_array((np.concatenate([np.ones(size), -weight]), (rows, columns)), shape=(size, size))
+
+
+def _elimination_order(table: Table) -> Ints:
+    """Each state's place in an order that suits every policy. Found once, as finding it holds the GIL."""
+    if table not in _orders:
+        possible = (table.probability > 0) & ~table.ends
+        sources = np.nonzero(possible)[0]
+        system = _system(table.states, sources, table.next[possible], np.full(len(sources), 1e-6))
+        # An incomplete factorisation that drops everything is scipy's only way to ask for the order alone.
+        _orders[table] = spilu(
+            system, drop_tol=1, fill_factor=1, permc_spec="MMD_AT_PLUS_A", **_NO_PIVOTS
+        ).perm_c.copy()
+    return _orders[table]

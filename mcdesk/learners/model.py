@@ -23,6 +23,7 @@ class Model(NamedTuple):
     actions: int
     pairs: int
     width: int  # outcomes per pair
+    even: bool  # each pair's outcomes are equally likely, so no alias is ever needed
     slots: Array  # [outcome] a SLOT
     reward: Array  # [outcome]
     arrives: Array  # [outcome] lands on a target
@@ -38,11 +39,13 @@ def model_of(table: Table, start: str) -> Model:
 
     starts, chances = table.starts(start)
     after = np.where(table.ends, np.uint32(END), table.next.astype(np.uint32))
+    slots = _slots(by_outcome(table.probability), by_outcome(after).ravel())
     return Model(
         u64(table.actions),
         u64(table.allowed.size),
         u64(table.next.shape[2]),
-        _slots(by_outcome(table.probability), by_outcome(after).ravel()),
+        bool((slots["keep"].reshape(-1, table.allowed.size)[:, table.allowed.ravel()] == CERTAIN).all()),
+        slots,
         by_outcome(table.reward).ravel(),
         by_outcome(table.goal[table.next]).ravel(),
         np.arange(table.states, dtype=np.uint32).repeat(table.actions),
@@ -83,8 +86,9 @@ def sample(slots: Array, first: int, stride: int, count: int, number: int) -> tu
 @inlined
 def step(model: Model, pair: int, number: int) -> tuple[int, int]:
     """Take an action: the outcome, and the next state or END."""
-    if model.width == 1:
-        return pair, u64(model.slots[pair].next)
+    if model.even:
+        outcome = below(model.width, number) * model.pairs + pair
+        return outcome, u64(model.slots[outcome].next)
     return sample(model.slots, pair, model.pairs, model.width, number)
 
 
