@@ -8,7 +8,11 @@ from mcdesk.version import VERSION
 __version__ = VERSION
 
 if TYPE_CHECKING:
+    from mcdesk.comparing.files import load_comparison as load_comparison
+    from mcdesk.comparing.results import Comparison as Comparison
+    from mcdesk.comparing.running import compare as compare
     from mcdesk.errors import InputError as InputError
+    from mcdesk.lessons.catalogue import lesson as lesson
     from mcdesk.runs.answer import Answer as Answer
     from mcdesk.runs.answer import solve as solve
     from mcdesk.runs.curves import Curves as Curves
@@ -27,6 +31,7 @@ else:
     __all__, __getattr__ = lazy_names(
         __name__,
         Answer="runs.answer",
+        Comparison="comparing.results",
         Curves="runs.curves",
         Finding="runs.diagnosis",
         GridWorld="worlds.grid",
@@ -35,6 +40,9 @@ else:
         Result="runs.result",
         Run="runs.run",
         built_in_names="worlds.loading",
+        compare="comparing.running",
+        lesson="lessons.catalogue",
+        load_comparison="comparing.files",
         load_run="runs.run_file",
         load_world="worlds.loading",
         parse_world="worlds.loading",

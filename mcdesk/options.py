@@ -48,6 +48,8 @@ class Option:
         """A typed-in value. Numbers may be written like 50M or 1e6."""
         if isinstance(self.default, str):
             return self.check(text)
+        if isinstance(self.default, bool):
+            return self.check({"true": True, "false": False}.get(text.strip().lower(), text))
         digits = text.strip().upper()
         factor = _SUFFIXES.get(digits[-1:], 1)
         try:
@@ -86,6 +88,11 @@ def option(default: T, label: str, help: str, **details: Any) -> T:
 def options_of(declared: Any) -> dict[str, Option]:
     """The settings that a dataclass declares, by name."""
     return {f.name: replace(f.metadata["option"], name=f.name) for f in fields(declared) if f.metadata}
+
+
+def flag(name: str) -> str:
+    """A setting's name on the command line."""
+    return "--" + name.replace("_", "-")
 
 
 def check_keys(given: Iterable[str], known: Collection[str]) -> None:

@@ -37,3 +37,16 @@ def optimal_arrows(right: int, total: int, soft: bool) -> str:
     if soft:
         return tr("{right:,} of {total:,} arrows optimal for this ε", right=right, total=total)
     return tr("{right:,} of {total:,} arrows optimal", right=right, total=total)
+
+
+def axis_number(value: float) -> str:
+    large = math.isfinite(value) and abs(value) >= 10_000
+    return "-" * (value < 0) + short_count(abs(value)) if large else number(value, 5)
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return tr("{seconds:.{decimals}f} s", seconds=seconds, decimals=int(seconds < 10))
+    if seconds < 90 * 60:
+        return tr("{minutes:.0f} min", minutes=seconds / 60)
+    return tr("{hours:,.1f} h", hours=seconds / 3600)

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from mcdesk.cli.parser import flag
 from mcdesk.learners.algorithms import ALGORITHMS
 from mcdesk.learners.fitting import fitted
 from mcdesk.learners.settings import OPTIONS
+from mcdesk.options import flag
 from mcdesk.worlds.loading import load_world
 from mcdesk.worlds.moves import compile_grid
 

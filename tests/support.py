@@ -1,6 +1,5 @@
 """Worlds and truths that several tests share."""
 
-import json
 from pathlib import Path
 
 import numpy as np
@@ -9,12 +8,13 @@ from hypothesis import strategies as st
 from mcdesk.learners.algorithms import ALGORITHMS
 from mcdesk.learners.learner import Learner
 from mcdesk.learners.settings import Settings
+from mcdesk.lessons.printed import tables
 from mcdesk.worlds.grid import LETTERS
 from mcdesk.worlds.table import Table
 from mcdesk.worlds.world_file import world_from_keys
 
 DATA = Path(__file__).with_name("data")
-PRINTED = {table["id"]: table for table in json.loads((DATA / "printed_tables.json").read_text())}
+PRINTED = {table["id"]: table for table in tables()}
 CONTROL = [name for name, method in ALGORITHMS.items() if not method.predicts]
 
 

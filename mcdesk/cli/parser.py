@@ -5,11 +5,12 @@ import re
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
+from mcdesk.comparing.sweeps import JOBS, SEEDS
 from mcdesk.errors import InputError, suggest
 from mcdesk.i18n import N_, tr
 from mcdesk.learners.algorithms import ALGORITHM
 from mcdesk.learners.settings import BUDGETS, EPISODE, HORIZON, OPTIONS
-from mcdesk.options import Option
+from mcdesk.options import Option, flag
 from mcdesk.tictactoe import settings as tictactoe
 from mcdesk.version import VERSION
 from mcdesk.worlds.rules import RULE_OPTIONS
@@ -18,6 +19,8 @@ COMMANDS = {
     "solve": N_("print a world's exact values and best actions"),
     "train": N_("train a learner and print what it learned"),
     "replay": N_("print one episode of a saved run, update by update"),
+    "compare": N_("compare methods and settings over many seeds"),
+    "lesson": N_("list the lessons, or compute one"),
     "tictactoe": N_("play tic-tac-toe against a TD learner"),
     "tictactoe train": N_("train a tic-tac-toe player and judge it exactly"),
 }
@@ -35,6 +38,9 @@ class _Parser(argparse.ArgumentParser):
         self.add_argument("world", metavar=name, help=help, **details)
         self.add_setting(RULE_OPTIONS["gamma"])
         self.add_argument("--legend", default="", help=tr("What a bare map's letters mean, such as '#=X,g=T'."))
+
+    def add_plot(self) -> None:
+        self.add_argument("--plot", metavar="FILE", help=tr("Draw the figure into a .png or .svg file."))
 
     def add_training(self, out: str, *options: Option) -> None:
         self.add_argument("--as-printed", action="store_true", help=tr("Follow the books to the letter."))
@@ -56,10 +62,6 @@ class _Parser(argparse.ArgumentParser):
         help = f"{tr(option.help)} ({', '.join(choices)})" if choices else tr(option.help)
         letter = "NAME" if option.choices else "N" if isinstance(option.default, int) else "X"
         self.add_argument(flag(option.name), type=convert, metavar=letter, help=help, **details)
-
-
-def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
 
 
 def parse(words: Sequence[str]) -> argparse.Namespace:
@@ -107,6 +109,27 @@ def _replay(parser: _Parser) -> None:
     parser.add_setting(EPISODE, required=True)
 
 
+def _compare(parser: _Parser) -> None:
+    parser.add_world("WORLD", tr("A world file, a map, or a built-in name such as zhao-5x5."))
+    parser.add_setting(ALGORITHM, action="append", required=True)
+    tip = tr("A setting and its values, such as epsilon=0.1,0.2; also gamma, slip, preset or a reward. At most twice.")
+    parser.add_argument("--sweep", action="append", default=[], metavar="NAME=VALUES", help=tip)
+    parser.add_setting(SEEDS, required=True)
+    parser.add_setting(JOBS)
+    parser.add_argument("--csv", metavar="FILE", help=tr("Write a row for each run."))
+    parser.add_plot()
+    settings = [option for name, option in OPTIONS.items() if name != "seed"]
+    parser.add_training("FILE.mccompare", BUDGETS["episodes"], BUDGETS["steps"], *settings)
+
+
+def _lesson(parser: _Parser) -> None:
+    parser.add_argument("name", metavar="NAME", nargs="?", help=tr("The lesson; with none, they are listed."))
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="CONTROL=VALUE", help=tr("Change one of its controls.")
+    )
+    parser.add_plot()
+
+
 def _tictactoe(parser: _Parser) -> None:
     parser.add_argument("player", metavar="PLAYER", nargs="?", help=tr("A saved player to play against."))
 
@@ -119,6 +142,8 @@ _GRAMMARS = {
     "solve": _solve,
     "train": _train,
     "replay": _replay,
+    "compare": _compare,
+    "lesson": _lesson,
     "tictactoe": _tictactoe,
     "tictactoe train": _tictactoe_train,
 }

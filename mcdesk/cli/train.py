@@ -10,13 +10,13 @@ import numpy as np
 
 from mcdesk.cli.inputs import discounted, given, world_of
 from mcdesk.cli.output import listed, nested, print_cells, print_grids, print_json, print_marked
-from mcdesk.cli.parser import flag
 from mcdesk.cli.progress import Meter
 from mcdesk.errors import InputError, located
 from mcdesk.i18n import tr
 from mcdesk.learners.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
 from mcdesk.learners.settings import BUDGETS, OPTIONS
 from mcdesk.learners.setup import make_setup
+from mcdesk.options import flag
 from mcdesk.runs.budget import budget_of
 from mcdesk.runs.task import Task
 from mcdesk.storage import check_writable, is_run_file

@@ -59,13 +59,15 @@ class Reference:
         acting = self.task.table.acting
         if self.aim is None:
             return np.zeros_like(acting)
-        wrong = (
-            ~self.aim.best.take(np.arange(0, self.aim.best.size, self.aim.best.shape[1]) + snapshot.greedy)
-            | ~snapshot.visited
-        )
+        wrong = self.worse(snapshot.greedy) | ~snapshot.visited
         if verdict:
             wrong |= verdict.endless & (verdict.shortfall > 0)
         return np.asarray(wrong & acting)
+
+    def worse(self, arrows: Ints) -> Bools:
+        """Where the arrow is not among the best."""
+        best = (self.aim or self.truth).best
+        return np.asarray(~best.take(np.arange(0, best.size, best.shape[1]) + arrows))
 
     def differs(self, chosen: Bools) -> Bools:
         """Where a chosen action would not be optimal without the reward for nearing."""

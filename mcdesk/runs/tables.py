@@ -33,12 +33,12 @@ def table_csv(world: GridWorld, snapshot: Snapshot | None, reference: "Reference
         columns["exact_value"] = reference.truth.values[states]
         columns["exact_q"] = reference.truth.q[states, actions]
         columns["best"] = (reference.aim or reference.truth).best[states, actions].astype(int)
-    return _csv(list(columns), zip(*(values.tolist() for values in columns.values()), strict=True))
+    return as_csv(list(columns), zip(*(values.tolist() for values in columns.values()), strict=True))
 
 
 def curves_csv(curves: Curves) -> bytes:
     rows = zip(*(getattr(curves, name).tolist() for name in COLUMNS), strict=True)
-    return _csv(COLUMNS, ((int(episodes), int(steps), *rest) for episodes, steps, *rest in rows))
+    return as_csv(COLUMNS, ((int(episodes), int(steps), *rest) for episodes, steps, *rest in rows))
 
 
 def episode_csv(replay: Replay) -> bytes:
@@ -56,10 +56,10 @@ def episode_csv(replay: Replay) -> bytes:
         "counted": steps["counted"].astype(int),
         **{name: steps[name] for name in ("visits", "q_before", "q_after")},
     }
-    return _csv(list(columns), zip(*(values.tolist() for values in columns.values()), strict=True))
+    return as_csv(list(columns), zip(*(values.tolist() for values in columns.values()), strict=True))
 
 
-def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+def as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(header)

@@ -61,6 +61,12 @@ class Task:
             "policy", lambda: read_policy(self.settings.policy, self.world, self.table, self.settings.seed)
         )
 
+    def with_seed(self, seed: int) -> "Task":
+        """The same task but for the seed, sharing this one's table."""
+        task = Task(self.world, self.setup.changed(seed=seed), replace(self.settings, seed=seed))
+        task._known |= {"original": self.original, "table": self.table}
+        return task
+
     def can_follow(self, other: "Task") -> bool:
         """Whether what was learned on `other` carries over, so that this is an edit and not a new run."""
         fixed = [name for name, option in OPTIONS.items() if option.at_start]

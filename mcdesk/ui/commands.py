@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QMenu, QSlider, QToolBar
+from PySide6.QtWidgets import QMenu, QSlider
 
 from mcdesk.i18n import tr
 from mcdesk.runs.pace import PACES, SPEEDING_UP
@@ -15,7 +15,7 @@ from mcdesk.ui.editor.generate import GenerateDialog
 from mcdesk.ui.files.gallery import Gallery
 from mcdesk.ui.help import show_about, show_keys
 from mcdesk.ui.panels.form import finish_typing
-from mcdesk.ui.widgets import Keys, Label, action, button, show_dialog
+from mcdesk.ui.widgets import Keys, Label, action, button, show_dialog, toolbar
 from mcdesk.worlds.saving import world_text
 
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ class Commands(QObject):
         self._edit_menu()
         self._run_menu()
         self._view_menu()
+        self._explore_menu()
         self._menu(
             tr("&Help"),
             self._make(tr("&Mouse and keys"), "", partial(show_keys, window), "F1"),
@@ -167,8 +168,6 @@ class Commands(QObject):
             "history",
             checkable=True,
         )
-        tip = tr("Play against a TD learner.")
-        self.tictactoe = self._make(tr("Tic-tac-t&oe"), tip, self._window.play_tictactoe, "Ctrl+T", "pound")
         self._menu(
             tr("&Run"),
             self.train,
@@ -180,8 +179,29 @@ class Commands(QObject):
             self._make(tr("S&lower"), "", lambda: self.pace.setValue(self.pace.value() - 1), "Ctrl+["),
             None,
             self.replay,
-            self.tictactoe,
+            self._window.plots.pin,
         )
+
+    def _explore_menu(self) -> None:
+        window = self._window
+        self.compare = self._make(
+            tr("&Compare"),
+            tr("Compare methods and settings over many seeds."),
+            window.show_compare,
+            "Ctrl+K",
+            "chart-line",
+        )
+        self.lessons = self._make(
+            tr("&Lessons"),
+            tr("The books' experiments, computed on the spot."),
+            window.show_lessons,
+            "Ctrl+L",
+            "school-outline",
+        )
+        self.tictactoe = self._make(
+            tr("&Tic-tac-toe"), tr("Play against a TD learner."), window.play_tictactoe, "Ctrl+T", "pound"
+        )
+        self._menu(tr("E&xplore"), self.compare, self.lessons, self.tictactoe)
 
     def _view_menu(self) -> None:
         window = self._window
@@ -212,8 +232,7 @@ class Commands(QObject):
         )
 
     def _make_toolbar(self) -> None:
-        self.toolbar = bar = QToolBar(tr("Toolbar"), movable=False, iconSize=QSize(20, 20))
-        bar.toggleViewAction().setVisible(False)
+        self.toolbar = bar = toolbar(self._window)
         self.pace = QSlider(Qt.Orientation.Horizontal)
         self.pace.setMaximum(len(PACES) - 1)
         self.pace.setPageStep(1)
@@ -232,19 +251,22 @@ class Commands(QObject):
         for group in (
             (
                 button(self.examples),
-                button(self.open),
-                button(self.save),
+                button(self.open, False),
+                button(self.save, False),
                 button(self.undo, False),
                 button(self.redo, False),
             ),
             (self.train_button, button(self.step), button(self.reset), pace_title, self.pace, self._pace_name),
-            (button(self.replay), button(self.present), button(self.tictactoe)),
+            (
+                button(self.replay),
+                button(self.present, False),
+                *map(button, (self.compare, self.lessons, self.tictactoe)),
+            ),
         ):
             if bar.actions():
                 bar.addSeparator()
             for widget in group:
                 bar.addWidget(widget)
-        self._window.addToolBar(bar)
 
     def refresh(self) -> None:
         window, session = self._window, self._window.session

@@ -5,7 +5,10 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QFont, QShow
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidget, QWidget
 
 from mcdesk.i18n import tr
+from mcdesk.learners.setup import Setup
+from mcdesk.runs.budget import Budget
 from mcdesk.ui.commands import Commands
+from mcdesk.ui.compare.window import CompareWindow
 from mcdesk.ui.errands import Errands
 from mcdesk.ui.failures import report
 from mcdesk.ui.files.banner import RecoveryBanner
@@ -13,6 +16,7 @@ from mcdesk.ui.files.exports import Exports
 from mcdesk.ui.files.files import Files
 from mcdesk.ui.lab import Lab
 from mcdesk.ui.layout import remember_layout, restore_layout
+from mcdesk.ui.lessons import LessonsWindow
 from mcdesk.ui.opening import Opening
 from mcdesk.ui.panels.form import finish_typing
 from mcdesk.ui.panels.plots import Plots
@@ -22,6 +26,7 @@ from mcdesk.ui.replay.view import ReplayView
 from mcdesk.ui.theme import Look
 from mcdesk.ui.tictactoe.window import TicTacToeWindow
 from mcdesk.ui.widgets import column, framed, row, scrolling
+from mcdesk.worlds.grid import GridWorld
 
 
 class MainWindow(QMainWindow):
@@ -43,6 +48,8 @@ class MainWindow(QMainWindow):
         self.status = StatusLine(self.session)
         self._started = self._may_close = self.presenting = False
         self.tictactoe: TicTacToeWindow | None = None
+        self.compare: CompareWindow | None = None
+        self.lessons: LessonsWindow | None = None
         self._arrange()
         self.commands = Commands(self)
 
@@ -139,16 +146,41 @@ class MainWindow(QMainWindow):
         self.lab.advise()
         self._turn_to(self.pages.currentIndex())
 
+    def show_compare(self) -> None:
+        if self.compare is None:
+            self.compare = CompareWindow(self)
+            self.compare.closed.connect(lambda: setattr(self, "compare", None))
+        _bring_forward(self.compare)
+
+    def show_lessons(self) -> None:
+        if self.lessons is None:
+            self.lessons = LessonsWindow(self)
+            self.lessons.closed.connect(lambda: setattr(self, "lessons", None))
+        _bring_forward(self.lessons)
+
+    def take_up(self, world: GridWorld, setup: Setup, budget: Budget | None, train: bool = False) -> None:
+        """Begin a run that a lesson or a comparison describes."""
+
+        def begin() -> None:
+            self.session.set_budget(budget)
+            if train:
+                self.commands.pace.setValue(self.commands.pace.maximum())
+                self.session.toggle()
+
+        _bring_forward(self)
+        if world == self.document.world:
+            self.session.pause()
+            self.session.change(setup=setup, fresh=True)
+            begin()
+        else:
+            self.files.offer(Opening(world, setup=setup), begin)
+
     def play_tictactoe(self) -> None:
         if self.tictactoe is None:
             self.tictactoe = TicTacToeWindow(self, self.look)
             self.tictactoe.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            self.tictactoe.closed.connect(self._forget_tictactoe)
-        self.tictactoe.show()
-        self.tictactoe.activateWindow()
-
-    def _forget_tictactoe(self) -> None:
-        self.tictactoe = None
+            self.tictactoe.closed.connect(lambda: setattr(self, "tictactoe", None))
+        _bring_forward(self.tictactoe)
 
     def report(self, error: BaseException) -> None:
         self.status.note.clear()
@@ -180,6 +212,11 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         finish_typing(self)
+        if self.compare and self.compare.unsaved:
+            event.ignore()
+            _bring_forward(self.compare)
+            self.compare.guard(self._close_after_compare)
+            return
         if not self._may_close and self.files.modified:
             event.ignore()
             self.files.guard(self.close_anyway)
@@ -189,8 +226,8 @@ class MainWindow(QMainWindow):
             self.present(False)
         remember_layout(self)
         self.hide()  # a worker may need a moment, to finish compiling
-        if self.tictactoe:
-            self.tictactoe.close()
+        for window in filter(None, (self.tictactoe, self.compare, self.lessons)):
+            window.close()
         self.lab.trips.end()
         self.session.pause()
         self.session.start()  # an errand may be waiting for an answer from the trainer
@@ -202,9 +239,20 @@ class MainWindow(QMainWindow):
         self.files.recovery.close()
         self.closed.emit()
 
+    def _close_after_compare(self) -> None:
+        if self.compare:
+            self.compare.close_anyway()
+        self.close()
+
     def close_anyway(self) -> None:
         self._may_close = True
         self.close()
+
+
+def _bring_forward(window: QWidget) -> None:
+    window.show()
+    window.raise_()
+    window.activateWindow()
 
 
 def _split(orientation: Qt.Orientation, main: QWidget, rest: QWidget, size: int) -> QSplitter:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QGuiApplication, QIcon, QPalette
 from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
 
 
 @dataclass(frozen=True)
@@ -104,10 +105,15 @@ class Look(QObject):
 
     def __init__(self, window: QWidget, choice: str) -> None:
         super().__init__(window)
-        self._window = window
+        self._windows = [window]
         self.theme = LIGHT
         self.choose(choice)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
+
+    def dress(self, window: QWidget) -> None:
+        """Give this theme to a window that is not the first one's child."""
+        self._windows = [*filter(isValid, self._windows), window]
+        window.setStyleSheet(self._windows[0].styleSheet())
 
     def choose(self, choice: str) -> None:
         self.choice = choice
@@ -125,10 +131,11 @@ class Look(QObject):
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         self.theme = {"light": LIGHT, "dark": DARK}.get(self.choice, DARK if system_is_dark else LIGHT)
         QGuiApplication.setPalette(_palette(self.theme))
-        self._window.setStyleSheet(_STYLE.format(t=self.theme, tick=Path(icon_file("tick")).as_posix()))
-        for action in self._window.findChildren(QAction):
-            if name := action.property("icon_name"):
-                self.set_icon(action, name)
+        for window in filter(isValid, self._windows):
+            window.setStyleSheet(_STYLE.format(t=self.theme, tick=Path(icon_file("tick")).as_posix()))
+            for action in window.findChildren(QAction):
+                if name := action.property("icon_name"):
+                    self.set_icon(action, name)
         self.changed.emit()
 
 
@@ -169,6 +176,7 @@ QRadioButton::indicator, QCheckBox::indicator {{
 QRadioButton::indicator {{ border-radius: 7px; }}
 QRadioButton::indicator:checked {{ width: 7px; height: 7px; border: 4px solid {t.accent}; }}
 QCheckBox::indicator:checked {{ background: #2f6fd6; border-color: {t.accent}; image: url("{tick}"); }}
+QListWidget[wordWrap="true"]::item {{ padding: 6px 4px; }}
 QSplitter::handle {{ background: {t.line}; }}
 QStatusBar {{ border-top: 1px solid {t.line}; }}
 QStatusBar::item {{ border: none; }}

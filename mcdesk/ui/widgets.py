@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -12,9 +12,11 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMainWindow,
     QMessageBox,
     QRadioButton,
     QScrollArea,
+    QToolBar,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -137,6 +139,13 @@ def presets(chosen: Callable[[], object]) -> tuple[QRadioButton, QRadioButton]:
     return pair
 
 
+def toolbar(window: QMainWindow) -> QToolBar:
+    bar = QToolBar(tr("Toolbar"), movable=False, iconSize=QSize(20, 20))
+    bar.toggleViewAction().setVisible(False)
+    window.addToolBar(bar)
+    return bar
+
+
 def show_dialog(dialog: QDialog) -> None:
     """Modal, but without a nested event loop, in which the window could be closed under the caller."""
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -151,3 +160,23 @@ def message(parent: QWidget, text: str, icon: QMessageBox.Icon = QMessageBox.Ico
 
 def complain(parent: QWidget, text: str) -> None:
     show_dialog(message(parent, text))
+
+
+def confirm(
+    parent: QWidget, text: str, then: Callable[[], object], otherwise: Callable[[], object] = lambda: None
+) -> None:
+    box, choice = message(parent, text, QMessageBox.Icon.Question), QMessageBox.StandardButton
+    box.setStandardButtons(choice.Yes | choice.No)
+    box.setDefaultButton(choice.No)
+    box.finished.connect(lambda answer: then() if answer == choice.Yes else otherwise())
+    show_dialog(box)
+
+
+def offer_to_save(parent: QWidget, text: str, save: Callable[[], object], discard: Callable[[], object]) -> None:
+    box, choice = message(parent, text, QMessageBox.Icon.Question), QMessageBox.StandardButton
+    box.setStandardButtons(choice.Save | choice.Discard | choice.Cancel)
+    box.setDefaultButton(choice.Save)
+    box.finished.connect(
+        lambda answer: save() if answer == choice.Save else discard() if answer == choice.Discard else None
+    )
+    show_dialog(box)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tests.benchmarks import tools
 
-SECTIONS = ("speed", "accuracy", "solving", "replay", "tictactoe", "window")
+SECTIONS = ("speed", "accuracy", "solving", "replay", "comparing", "tictactoe", "window")
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))

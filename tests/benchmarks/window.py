@@ -130,6 +130,36 @@ def refresh(window, side):
     )
 
 
+def satellites(window):
+    window.leave_replay()
+    show(window, load_world("zhao-5x5"))
+    window.show_lessons()
+    gallery, times = window.lessons, []
+    for row in reversed(range(gallery.list.count())):
+        times.append(
+            timed(lambda row=row: (gallery.list.setCurrentRow(row), until(lambda: gallery.outcome), gallery.repaint()))
+        )
+    report("the slowest lesson, from the click to the screen", f"{max(times):.1f} s")
+    gallery.close()
+
+    window.show_compare()
+    compare = window.compare
+
+    def run_comparison():
+        compare.run.trigger()
+        return until(lambda: compare.run.text() == "Run")
+
+    report("3 values of ε × 30 seeds × 3 M steps in the window", f"{timed(run_comparison):.1f} s")
+    if sys.platform == "linux":
+        compare.form.seeds.show_value(3334)
+        compare.form.amount.show_value(300)
+        before, wait = resident_megabytes(), run_comparison()
+        done = compare.results.comparison
+        figures = f"{done.seconds:.0f} s, {1000 * wait:.0f} ms, {resident_megabytes() - before:.0f} MB"
+        report(f"{done.done.sum():,} short runs: time, longest wait, memory gained", figures)
+    compare.close_anyway()
+
+
 def run():
     os.environ["MCDESK_STATE_DIR"] = str(SCRATCH / "state")
     for name in ("first start", "later start"):
@@ -189,4 +219,5 @@ def run():
         "scrubbing a million-step episode: median, slowest frame",
         f"{1000 * np.median(frames):.0f} ms, {1000 * max(frames):.0f} ms",
     )
+    satellites(window)
     window.close_anyway()

@@ -1,3 +1,4 @@
+import csv
 import json
 import os
 import signal
@@ -7,7 +8,7 @@ import sys
 import numpy as np
 import pytest
 
-from mcdesk import Run, load_run, solve, tictactoe
+from mcdesk import Run, load_comparison, load_run, solve, tictactoe
 from mcdesk.cli.main import main
 from tests.support import same_memory
 
@@ -117,6 +118,58 @@ def test_tictactoe_train(mcdesk):
     assert mcdesk("tictactoe train").count("cannot be beaten") == 2
 
 
+def test_compare(mcdesk, tmp_path):
+    line = "compare frozen-lake-4x4 --algorithm mc-epsilon-greedy --sweep epsilon=0.1,0.3 --seeds 3 --steps 8M --json"
+    alone, together = mcdesk(f"{line} --jobs 1"), mcdesk(f"{line} --jobs 2 --csv r.csv --out r.mccompare")
+    assert alone["results"] == together["results"] == load_comparison("r.mccompare").results
+    last = alone["results"][-1]
+    single = mcdesk("train frozen-lake-4x4 --algorithm mc-epsilon-greedy --epsilon 0.3 --seed 2 --steps 8M --json")
+    assert (last["settings"], last["seed"], last["steps"], last["regret"]) == (
+        {"epsilon": 0.3},
+        2,
+        single["steps"],
+        single["regret"],
+    )
+    rows = list(csv.DictReader((tmp_path / "r.csv").read_text().splitlines()))
+    assert [(float(row["epsilon"]), float(row["regret"])) for row in rows] == [
+        (r["settings"]["epsilon"], r["regret"]) for r in alone["results"]
+    ]
+
+
+@pytest.mark.parametrize("suffix", ["png", "svg"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "compare cliff --algorithm mc-basic --sweep gamma=0.9,1 --sweep episode-length=5,50 --seeds 2 --episodes 900",
+        "lesson mc-basic",
+    ],
+)
+def test_figures_need_no_display(line, suffix, tmp_path):
+    path = tmp_path / f"figure.{suffix}"
+    done = python("-m", "mcdesk", *line.split(), "--plot", path, DISPLAY="", QT_QPA_PLATFORM="")
+    assert (done.returncode, done.stderr) == (0, "")
+    data = path.read_bytes()
+    assert (data.startswith(b"\x89PNG" if suffix == "png" else b"<?xml"), len(data) > 10_000) == (True, True)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs signals")
+def test_a_very_long_sweep_says_so_first(tmp_path):
+    words = ["compare", "zhao-5x5", "--algorithm", "mc-basic", "--seeds", "1000", "--steps", "1G", "--jobs", "1"]
+    with subprocess.Popen(
+        [sys.executable, "-m", "mcdesk", *words], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+    ) as program:
+        said = program.stderr.readline()
+        program.send_signal(signal.SIGINT)
+        assert (program.wait(60), said.startswith("These 1,000 runs will take about")) == (130, True)
+
+
+def test_lessons_are_listed_and_their_controls_set(mcdesk):
+    assert len(mcdesk("lesson --json")["lessons"]) == len(mcdesk("lesson").splitlines()) >= 13
+    assert "worth 0.667" in mcdesk("lesson elements --set gamma=0.25 --json")["finding"]
+    assert mcdesk("lesson epsilon-cost --set bump-pays-cell=false --json")["controls"]["bump_pays_cell"] is False
+    assert "7.29" in mcdesk("lesson mc-basic")
+
+
 def test_a_legend(mcdesk, tmp_path):
     (tmp_path / "地图.txt").write_text(".#\n.g")
     assert "地图.txt: map row 1:" in (error := mcdesk("solve 地图.txt", 2))
@@ -143,6 +196,13 @@ def test_a_legend(mcdesk, tmp_path):
         ("train zhao-5x5 --out world.toml", r"must end in .mcrun"),
         ("replay nothing.mcrun --episode 1", "cannot be read"),
         ("nowhere.toml", "cannot be read"),
+        ("lesson coin-flip", "did you mean 'coin-flips'"),
+        ("lesson elements --plot figure.pdf", ".png or .svg"),
+        ("compare cliff --algorithm mc-basic --seeds 2 --sweep epsilon=0.1", "none of these methods"),
+        ("compare cliff --algorithm mc-basic --seeds 2 --sweep gama=1", "did you mean 'gamma'"),
+        ("compare cliff --algorithm mc-basic --seeds 2 --sweep gamma", "give some values"),
+        ("compare zhao-5x5 --algorithm mc-basic --seeds 2 --sweep gamma=0.9,1", "γ = 1: at gamma = 1"),
+        ("compare cliff --algorithm mc-basic --seeds 60k --sweep gamma=0.9,1", "limit of 100,000 runs"),
         ("tictactoe nobody.mcplayer", "cannot be read"),
         ("tictactoe train --opponent me", "--opponent"),
     ],

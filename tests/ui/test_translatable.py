@@ -68,7 +68,19 @@ def test_every_text_in_the_window_is_translated_and_can_be_extracted(language, l
         lab.keys("Esc")
     lab.keys("Ctrl+T")
     lab.wait(lambda: lab.window.tictactoe.match.player)
-    assert found | {word for text in texts(lab.window) for word in bare_words(text)} == set()
+    lab.keys("Ctrl+K", "Ctrl+L")
+    lessons = lab.window.lessons
+    for row in range(lessons.list.count()):
+        lessons.list.setCurrentRow(row)
+        lab.wait(lambda: lessons.outcome)
+        found |= {
+            word for text in (*texts(lessons), *(p.title for p in lessons.outcome.panels)) for word in bare_words(text)
+        }
+    assert (
+        found
+        | {word for window in (lab.window, lab.window.compare) for text in texts(window) for word in bare_words(text)}
+        == set()
+    )
 
     messages = extract_from_dir(Path(mcdesk.__file__).parent, keywords={"tr": None, "tr_n": (1, 2), "N_": None})
     extracted = {

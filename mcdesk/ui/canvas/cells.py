@@ -48,8 +48,10 @@ class Cells:
         wedges = numbers.shape[2] if numbers.shape[2] > 1 else 0
         numbered = frame.size >= (WEDGE_NUMBERS_FROM if wedges else NUMBERS_FROM) and numbers.size <= _MOST_NUMBERS
         style = Style(theme, 1 / frame.size, numbered and picture.numbers is not None, wedges)
-        dark = _is_dark(fills)
+        dark = is_dark(fills)
         codes = _marks(picture, view, numbers, dark, outlined) << 8 | kinds
+        if numbered:  # an own reward is then written out, and needs no coin
+            codes &= ~(int(Mark.OWN_REWARD) << 8)
         if vector:
             _draw_as_shapes(painter, frame, fills, codes, style)
         else:
@@ -100,7 +102,7 @@ def _fills(picture: Picture, kinds: Ints, numbers: NDArray[np.float64], theme: T
     return np.where(own, own, fills)
 
 
-def _is_dark(argb: Pixels) -> Bools:
+def is_dark(argb: Pixels) -> Bools:
     return np.asarray(0.299 * (argb >> 16 & 255) + 0.587 * (argb >> 8 & 255) + 0.114 * (argb & 255) < 135)
 
 

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -10,7 +11,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QLinearGradient, QPainte
 from mcdesk.ui import theme as colours
 from mcdesk.ui.canvas.cells import NUMBERS_FROM, Cells
 from mcdesk.ui.canvas.glyphs import pen, polygon
-from mcdesk.ui.canvas.picture import Picture
+from mcdesk.ui.canvas.picture import Picture, Scale
 from mcdesk.ui.canvas.viewport import Frame
 from mcdesk.ui.theme import Theme, translucent
 from mcdesk.worlds.table import Bools
@@ -59,7 +60,8 @@ def draw_figure(
     painter.setFont(font)
     painter.setPen(QColor(theme.faint))
     _rulers(painter, picture, frame, line)
-    _colour_scale(painter, picture, shown, theme, line)
+    if picture.scale:
+        draw_colour_scale(painter, picture.scale, picture.written, shown, theme, line)
     painter.restore()
 
 
@@ -84,18 +86,19 @@ def _rulers(painter: QPainter, picture: Picture, frame: Frame, line: float) -> N
             painter.drawText(QRectF(x - line, shown.bottom(), 2 * line, 1.2 * line), _CENTRE, text)
 
 
-def _colour_scale(painter: QPainter, picture: Picture, shown: QRectF, theme: Theme, line: float) -> None:
-    if picture.scale is None:
-        return
+def draw_colour_scale(
+    painter: QPainter, scale: Scale, written: Callable[[float], str], shown: QRectF, theme: Theme, line: float
+) -> None:
+    """To the right of `shown`."""
     height = min(max(shown.height() - line, 3 * line), 14 * line)
     bar = QRectF(shown.right() + 0.6 * line, shown.center().y() - height / 2, 0.55 * line, height)
-    gradient, stops = QLinearGradient(bar.bottomLeft(), bar.topLeft()), getattr(theme, picture.scale.colours)
+    gradient, stops = QLinearGradient(bar.bottomLeft(), bar.topLeft()), getattr(theme, scale.colours)
     for share, colour in zip(np.linspace(0, 1, len(stops)), stops, strict=True):
         gradient.setColorAt(share, QColor(colour))
     painter.fillRect(bar, gradient)
     for share in (0, 0.5, 1):
         place = QRectF(bar.right() + 4, bar.bottom() - share * height - line / 2, 4 * line, line)
-        painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, picture.written(picture.scale.at(share)))
+        painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, written(scale.at(share)))
 
 
 def draw_jumps(painter: QPainter, picture: Picture, frame: Frame, theme: Theme) -> None:

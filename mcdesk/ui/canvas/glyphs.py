@@ -201,6 +201,6 @@ def _flags(painter: QPainter, marks: Mark, style: Style) -> None:
             _stroke(painter, pen(colour, width))
             for x in (0.745, 0.865):
                 painter.drawEllipse(QPointF(x, 0.29), 0.06, 0.055)
-    if Mark.OWN_REWARD in marks and not style.numbered:
+    if Mark.OWN_REWARD in marks:
         _fill(painter, "#e6b400", 0.03)
         painter.drawEllipse(QPointF(0.2, 0.8), 0.12, 0.12)

@@ -1,7 +1,7 @@
 """From a learner's tables and the exact answer to the two pictures that stand side by side."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -66,8 +66,7 @@ def learned_picture(layer: str, known: Knowledge, exact: Picture) -> Picture:
 
     if layer == "visits":
         visits = np.where(snapshot.visited, snapshot.state_visits, np.nan)
-        scale = Scale(1, max(10, int(snapshot.state_visits.max())), "visits", logarithmic=True)
-        learned = replace(grid_picture(world, tr("Visits that counted"), visits, scale, marks), written=short_count)
+        learned = grid_picture(world, tr("Visits that counted"), visits, visit_scale(visits), marks, short_count)
     elif layer == "error":
         error = estimates(snapshot, False) - (reference.truth.values if reference else np.nan)
         # Never finer than a thousandth of the values, or rounding error would look alarming.
@@ -98,12 +97,21 @@ def value_title(snapshot: Snapshot) -> str:
     return tr("Learned: V = Q of the arrow") if greedy else tr("Learned: V = Σ π·Q")
 
 
+def visit_scale(visits: Floats) -> Scale:
+    return Scale(1, float(np.fmax.reduce(visits, initial=10)), "visits", logarithmic=True)
+
+
 def grid_picture(
-    world: GridWorld, title: str, numbers: Floats, scale: Scale | None, marks: Callable[[], Ints]
+    world: GridWorld,
+    title: str,
+    numbers: Floats,
+    scale: Scale | None,
+    marks: Callable[[], Ints],
+    written: Callable[[float], str] | None = None,
 ) -> Picture:
     grid = numbers.reshape(*world.shape, *numbers.shape[1:])
     scale = scale or scale_over(grid[world.acting])
-    return Picture(world, title, grid, scale, number_format(np.array(scale[:2])), cache(marks))
+    return Picture(world, title, grid, scale, written or number_format(np.array(scale[:2])), cache(marks))
 
 
 def arrow_marks(chosen: Bools) -> Ints:

@@ -20,7 +20,7 @@ from mcdesk.ui.files.recovery import Recovery
 from mcdesk.ui.opening import Opening, opening_of
 from mcdesk.ui.preferences import preferences
 from mcdesk.ui.training.session import Session
-from mcdesk.ui.widgets import complain, message, show_dialog
+from mcdesk.ui.widgets import complain, message, offer_to_save, show_dialog
 from mcdesk.worlds.bare_map import LegendNeededError
 from mcdesk.worlds.grid import GridWorld, Kind, from_kinds
 from mcdesk.worlds.loading import parse_world
@@ -130,20 +130,13 @@ class Files(QObject):
             if self.run_modified
             else tr("Save the changes to “{name}”?", name=name)
         )
-        box, choice = message(self._window, text, QMessageBox.Icon.Question), QMessageBox.StandardButton
-        box.setStandardButtons(choice.Save | choice.Discard | choice.Cancel)
-        box.setDefaultButton(choice.Save)
 
-        def answered(answer: int) -> None:
-            if answer == choice.Discard:
-                then()
-            elif answer == choice.Save:
-                self._session.pause()
-                # A run's file and a world's file may both be behind, so look again after each.
-                (self.save_run_as if self.run_modified and not self.holds_run else self.save)(partial(self.guard, then))
+        def save() -> None:
+            self._session.pause()
+            # A run's file and a world's file may both be behind, so look again after each.
+            (self.save_run_as if self.run_modified and not self.holds_run else self.save)(partial(self.guard, then))
 
-        box.finished.connect(answered)
-        show_dialog(box)
+        offer_to_save(self._window, text, save, then)
 
     # Opening.
 

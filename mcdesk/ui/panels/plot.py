@@ -11,7 +11,7 @@ import pyqtgraph as pg  # isort: skip  (after PySide6, so that it picks that bin
 
 from mcdesk.ui.panels.episode_axis import EpisodeAxis, round_step
 from mcdesk.ui.theme import AGENT, Theme, translucent
-from mcdesk.wording import number, short_count
+from mcdesk.wording import axis_number
 from mcdesk.worlds.table import Floats
 
 Key = Sequence[tuple[str, str, str]]  # colour, sign, meaning
@@ -75,7 +75,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.setRange(xRange=axis.span, yRange=(low, high), padding=0)
         step = round_step((high - low) / max(3, self.height() // 40))
         levels = (np.arange(np.ceil(low / step), high / step) * step).tolist()
-        self.getAxis("left").setTicks([[(y, _label(y)) for y in levels]])
+        self.getAxis("left").setTicks([[(y, axis_number(y)) for y in levels]])
         self.getAxis("bottom").setTicks([axis.ticks(max(2, self.width() // 60))])
         for marks, episodes in ((self.edits, edits), (self.replayed, [replayed] if replayed else [])):
             marks.setData(axis.x(episodes).repeat(2), np.tile([low, high], len(episodes)), connect="pairs")
@@ -98,6 +98,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         for line in self._lines:
             pen = QPen(line.opts["pen"])
             pen.setCosmetic(False)
+            painter.setOpacity(line.opacity())
             painter.strokePath(to_pixels.map(line.getPath()), pen)
         painter.restore()
 
@@ -106,7 +107,3 @@ def line_pen(colour: str, width: float, **details: object) -> QPen:
     pen: QPen = pg.mkPen(colour, width=width, **details)
     pen.setCapStyle(Qt.PenCapStyle.FlatCap)  # or the segments overlap in dots
     return pen
-
-
-def _label(y: float) -> str:
-    return "-" * (y < 0) + short_count(abs(y)) if abs(y) >= 10_000 else number(y, 5)

@@ -37,6 +37,10 @@ class Plots(QFrame):
         self.scores = Plot(
             tr("Error: root mean square of V − v. Regret: how much less the policy earns than the best.")
         )
+        tip = tr("Keep these curves on the plots, to compare the next run with.")
+        self.pin = action(self, tr("Pi&n the curves"), tip, self._pin, "Ctrl+P", checkable=True)
+        self._pinned = CurveLog().rows()
+        self.pinned = self.returns.add_line(), self.scores.add_line(), self.scores.add_line()
         self.best, self.mean = self.returns.add_line(), self.returns.add_line()
         self.error, self.regret = self.scores.add_line(), self.scores.add_line()
         self.returns.scene().sigMouseClicked.connect(self._clicked)
@@ -57,6 +61,11 @@ class Plots(QFrame):
         for plot in (self.returns, self.scores):
             plot.paint_onto(painter)
 
+    def _pin(self) -> None:
+        update = self._session.update
+        self._pinned = (update.log if update and self.pin.isChecked() else CurveLog()).rows()
+        self._draw()
+
     def _colour(self) -> None:
         theme = self._look.theme
         for plot in (self.returns, self.scores):
@@ -64,6 +73,9 @@ class Plots(QFrame):
         self.best.setPen(line_pen(theme.good, 1, dash=[5, 4]))
         for line, colour in ((self.mean, theme.accent), (self.error, theme.accent), (self.regret, FORBIDDEN)):
             line.setPen(line_pen(colour, 1.6))
+        for line, colour in zip(self.pinned, (theme.accent, theme.accent, FORBIDDEN), strict=True):
+            line.setPen(line_pen(colour, 3))
+            line.setOpacity(0.25)
         self._draw()
 
     def _draw_soon(self) -> None:
@@ -73,7 +85,7 @@ class Plots(QFrame):
     def _draw(self) -> None:
         update = self._session.update
         rows, edits = (update.log if update else CurveLog()).rows(), update.edits if update else ()
-        last = max(self._session.episodes, int(rows[:, 0].max(initial=0)))
+        last = max(self._session.episodes, *(int(each[:, 0].max(initial=0)) for each in (rows, self._pinned)))
         self.axis = axis = EpisodeAxis(edits, last, self.logarithmic.isChecked())
         x = axis.x(rows[:, 0])
         if len(rows) == 1:  # a line needs two points: show the first episode as a short dash
@@ -90,8 +102,17 @@ class Plots(QFrame):
         for line, y in ((self.best, curves.best_return), (self.error, curves.error), (self.regret, regret)):
             line.setData(x[scored], y[scored], connect="finite")
 
-        self.returns.frame(axis, np.concatenate([lower, upper, curves.best_return]), edits, self._replayed)
-        scores = np.concatenate([curves.error, np.minimum(regret, ceiling), np.zeros(min(1, len(scored)))])
+        old = Curves(*self._pinned.T)
+        for line, y in zip(self.pinned, (old.mean_return, old.error, old.regret), strict=True):
+            known = _thinned(np.isfinite(y))
+            line.setData(axis.x(old.episodes[known]), y[known])
+
+        self.returns.frame(
+            axis, np.concatenate([lower, upper, curves.best_return, old.mean_return]), edits, self._replayed
+        )
+        scores = np.concatenate(
+            [curves.error, old.error, np.minimum([*regret, *old.regret], ceiling), np.zeros(min(1, len(scored)))]
+        )
         self.scores.frame(axis, scores, edits, self._replayed)
         self._show_keys(edited=bool(edits))
 
@@ -101,7 +122,11 @@ class Plots(QFrame):
         self.returns.show_key([(theme.accent, "━", tr("return per episode, ± σ")), (theme.good, "╍", best)])
         edit = tr("edit; + counts episodes since") if self.axis.logarithmic else tr("edit")
         key = [(theme.accent, "━", tr("error")), (FORBIDDEN, "━", tr("regret"))]
-        self.scores.show_key(key[: 2 - predicts] + [(theme.faint, "┊", edit)] * edited)
+        self.scores.show_key(
+            key[: 2 - predicts]
+            + [(theme.faint, "┊", edit)] * edited
+            + [(theme.line, "▬", tr("pinned"))] * bool(len(self._pinned))
+        )
 
     def _clicked(self, event: Any) -> None:
         x = self.returns.getViewBox().mapSceneToView(event.scenePos()).x()

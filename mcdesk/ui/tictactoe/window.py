@@ -1,6 +1,6 @@
 """The tic-tac-toe window: it puts the parts in their places and connects them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMessageBox, QTabWidget, QToolBar, QWidget
+from PySide6.QtWidgets import QMainWindow, QTabWidget, QWidget
 
 from mcdesk.errors import InputError
 from mcdesk.i18n import tr
@@ -25,7 +25,7 @@ from mcdesk.ui.tictactoe.chances import ChancesPage
 from mcdesk.ui.tictactoe.coach import Coach
 from mcdesk.ui.tictactoe.panels import PlayPanel, TrainingPanel
 from mcdesk.ui.tictactoe.table import GameTable
-from mcdesk.ui.widgets import action, button, column, framed, message, row, scrolling, show_dialog
+from mcdesk.ui.widgets import action, button, column, confirm, framed, row, scrolling, toolbar
 
 if TYPE_CHECKING:
     from mcdesk.tictactoe.player import Lesson, Player
@@ -83,8 +83,7 @@ class TicTacToeWindow(QMainWindow):
             keys.Save,
             (look, "content-save-outline"),
         )
-        bar = QToolBar(tr("Toolbar"), movable=False, iconSize=QSize(20, 20))
-        bar.toggleViewAction().setVisible(False)
+        bar = toolbar(self)
         for each in (
             action(self, tr("New game"), tr("Clear the board."), table.new_game, keys.New, (look, "restore")),
             self.take_back,
@@ -100,7 +99,6 @@ class TicTacToeWindow(QMainWindow):
         ):
             self.addAction(each)
             bar.addWidget(button(each))
-        self.addToolBar(bar)
         self.addActions([action(self, "", "", partial(table.choose, square), str(square)) for square in range(1, 10)])
         self.addAction(action(self, "", "", self._train_or_stop, "F5"))
         self.addAction(action(self, "", "", self.close, keys.Close))
@@ -168,7 +166,8 @@ class TicTacToeWindow(QMainWindow):
     def _forget(self) -> None:
         if player := self.match.player:
             others = tuple(lesson for lesson in player.lessons if lesson.stage != player.games)
-            self._confirm(
+            confirm(
+                self,
                 tr("Forget what it has learned from you at this strength?"),
                 lambda: self._use(replace(player, lessons=others)),
             )
@@ -204,16 +203,9 @@ class TicTacToeWindow(QMainWindow):
         self.ready.emit()
         if old and not trained and not set(old.lessons) <= {*player.lessons, *self._in_a_file}:
             text = tr("The present player has learned from your games, and is not saved. Replace it?")
-            self._confirm(text, use, otherwise=lambda: self.coach.take(old))
+            confirm(self, text, use, otherwise=lambda: self.coach.take(old))
         else:
             use()
-
-    def _confirm(self, text: str, then: Callable[[], object], otherwise: Callable[[], object] = lambda: None) -> None:
-        box, choice = message(self, text, QMessageBox.Icon.Question), QMessageBox.StandardButton
-        box.setStandardButtons(choice.Yes | choice.No)
-        box.setDefaultButton(choice.No)
-        box.finished.connect(lambda answer: then() if answer == choice.Yes else otherwise())
-        show_dialog(box)
 
     def _show_own_game(self) -> None:
         self._shown_record = self.match.record

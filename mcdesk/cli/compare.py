@@ -1,0 +1,91 @@
+"""`mcdesk compare`."""
+
+import multiprocessing
+import signal
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+from multiprocessing.synchronize import Barrier
+from pathlib import Path
+
+from mcdesk.cli.inputs import given, world_of
+from mcdesk.cli.output import print_columns, print_json
+from mcdesk.cli.progress import Meter
+from mcdesk.comparing.experiment import make_experiment
+from mcdesk.comparing.files import results_csv
+from mcdesk.comparing.results import Comparison
+from mcdesk.comparing.running import cores, estimate, fill
+from mcdesk.comparing.sweeps import parse_sweeps
+from mcdesk.comparing.views import report_panels, summary_sheet
+from mcdesk.errors import located
+from mcdesk.i18n import tr
+from mcdesk.learners.settings import OPTIONS
+from mcdesk.runs.budget import budget_of
+from mcdesk.runs.run import Run
+from mcdesk.storage import check_writable, write_atomically
+from mcdesk.ui.figures.headless import check_plot, write_plot
+from mcdesk.wording import duration
+
+_WORTH_SAYING = 20  # seconds
+_WORTH_PROCESSES = 1  # seconds on one core; starting them takes about as long
+
+
+def run(arguments: Namespace) -> int:
+    budget, sweeps = budget_of(arguments.episodes, arguments.steps, None), parse_sweeps(arguments.sweep)
+    settings = given(arguments, OPTIONS.keys() - {"seed"})
+    chosen = arguments.algorithm, arguments.seeds, sweeps, budget, arguments.as_printed, dict(sorted(settings.items()))
+    comparison = Comparison.of(make_experiment(world_of(arguments), *chosen))
+    for name in filter(None, (arguments.csv, arguments.out)):
+        check_writable(Path(name))
+    if arguments.plot:
+        check_plot(Path(arguments.plot))
+
+    jobs = min(arguments.jobs or cores(), comparison.done.size)
+    with located(arguments.world):
+        seconds = estimate(comparison, jobs)
+    if seconds > _WORTH_SAYING:
+        print(
+            tr("These {runs:,} runs will take about {time}.", runs=comparison.done.size, time=duration(seconds)),
+            file=sys.stderr,
+        )
+    with Meter(hidden=arguments.json) as meter:
+        with _workers(jobs if seconds * jobs > _WORTH_PROCESSES else 1) as executor, meter.training():
+            fill(comparison, executor, jobs, meter.show)
+        if arguments.out:
+            comparison.save(arguments.out)
+        if arguments.csv:
+            write_atomically(Path(arguments.csv), results_csv(comparison))
+        if arguments.plot:
+            write_plot(report_panels(comparison), Path(arguments.plot))
+
+    if arguments.json:
+        print_json({"results": comparison.results, "seconds": comparison.seconds})
+    else:
+        print_columns(summary_sheet(comparison).rows)
+        done, time = int(comparison.done.sum()), duration(comparison.seconds)
+        print("\n" + tr("{done:,} of {total:,} runs, in {time}", done=done, total=comparison.done.size, time=time))
+    return 130 if meter.interrupted else 0
+
+
+@contextmanager
+def _workers(jobs: int) -> Iterator[Executor | None]:
+    """Processes, as judging runs needs the GIL. All are ready before the clock starts."""
+    if jobs == 1:
+        yield None
+        return
+    context = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(jobs, context, _get_ready, (context.Barrier(jobs),)) as pool:
+        try:
+            list(pool.map(abs, range(jobs)))
+            yield pool
+        finally:  # after Ctrl+C, the runs under way are not waited for
+            for child in multiprocessing.active_children():
+                child.terminate()
+
+
+def _get_ready(everyone: Barrier) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Run("zhao-3x3").result()
+    everyone.wait()

@@ -1,0 +1,46 @@
+"""`mcdesk lesson`."""
+
+import textwrap
+from argparse import Namespace
+from pathlib import Path
+
+from mcdesk.cli.output import print_columns, print_json
+from mcdesk.errors import InputError
+from mcdesk.i18n import tr
+from mcdesk.lessons.catalogue import LESSONS, find
+from mcdesk.options import check_keys
+from mcdesk.runs.panels import Sheet
+from mcdesk.ui.figures.headless import check_plot, write_plot
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.name is None:
+        if arguments.plot or arguments.set:
+            raise InputError(tr("name a lesson; `mcdesk lesson` lists them"))
+        if arguments.json:
+            print_json({"lessons": [{"name": name, "title": tr(each.title)} for name, each in LESSONS.items()]})
+        else:
+            print("\n".join(f"{name:18}{tr(each.title)}" for name, each in LESSONS.items()))
+        return 0
+
+    lesson = find(arguments.name)
+    texts = {name.strip().replace("-", "_"): text for name, _, text in (each.partition("=") for each in arguments.set)}
+    check_keys(texts, lesson.controls)
+    values = {name: lesson.controls[name].parse(text) for name, text in texts.items()}
+    if arguments.plot:
+        check_plot(Path(arguments.plot))
+    outcome = lesson.run(**values)
+    if arguments.plot:
+        write_plot(outcome.panels, Path(arguments.plot))
+
+    controls = {name: values.get(name, option.default) for name, option in lesson.controls.items()}
+    words = {"title": tr(lesson.title), "text": tr(lesson.text), "finding": outcome.finding}
+    if arguments.json:
+        print_json({"name": lesson.name, **words, "controls": controls})
+        return 0
+    print("\n\n".join(textwrap.fill(text, 100) for text in words.values()))
+    for sheet in (panel for panel in outcome.panels if isinstance(panel, Sheet)):
+        print(f"\n{sheet.title}".rstrip(" "))
+        print_columns(sheet.rows)
+    print("\n" + tr("Controls: {flags}", flags=" ".join(f"--set {name}={value}" for name, value in controls.items())))
+    return 0

@@ -1,0 +1,1 @@
+"""Comparisons: many seeds of several set-ups, judged against the exact answer."""

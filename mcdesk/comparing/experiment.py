@@ -1,0 +1,112 @@
+"""What to compare, and the cases that it comes to."""
+
+import itertools
+import math
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from mcdesk.comparing.sweeps import MOST_CASES, MOST_RUNS, SEEDS, SWEEPABLE, Sweeps, checked_sweeps, written
+from mcdesk.errors import InputError
+from mcdesk.i18n import tr
+from mcdesk.learners.algorithms import ALGORITHM, ALGORITHMS
+from mcdesk.learners.settings import OPTIONS
+from mcdesk.learners.setup import Setup, make_setup
+from mcdesk.options import Value, check_all, flag
+from mcdesk.runs.budget import Budget
+from mcdesk.worlds.grid import GridWorld
+from mcdesk.worlds.rules import REWARD_OPTIONS, RULE_OPTIONS
+
+_SYMBOLS = {"epsilon": "ε", "gamma": "γ", "alpha": "α", "temperature": "τ", "bonus": "β"}
+
+
+class Case(NamedTuple):
+    """One set-up, to be run with every seed."""
+
+    label: str
+    world: GridWorld
+    setup: Setup
+    swept: Mapping[str, Value] = {}
+
+
+@dataclass(frozen=True)
+class Experiment:
+    world: GridWorld
+    algorithms: tuple[str, ...]
+    seeds: int
+    sweeps: Sweeps = field(default_factory=dict)
+    budget: Budget | None = None  # otherwise each case has that of the Train button
+    as_printed: bool = False
+    settings: Mapping[str, Value] = field(default_factory=dict)
+
+    def cases(self) -> list[Case]:
+        """A method that lacks a swept setting is run once, not once for each of its values."""
+        cases: list[Case] = []
+        for algorithm in self.algorithms:
+            sweeps = {name: values for name, values in self.sweeps.items() if _has(algorithm, name)}
+            if len(cases) + math.prod(map(len, sweeps.values())) > MOST_CASES:
+                raise InputError(tr("that is more than the limit of {limit:,} set-ups", limit=MOST_CASES))
+            cases += [
+                self._case(algorithm, dict(zip(sweeps, v, strict=True))) for v in itertools.product(*sweeps.values())
+            ]
+        if len(cases) * self.seeds > MOST_RUNS:
+            raise InputError(tr("that is more than the limit of {limit:,} runs", limit=MOST_RUNS))
+        return cases
+
+    def _case(self, algorithm: str, swept: dict[str, Value]) -> Case:
+        def of(options: Mapping[str, object]) -> dict[str, Value]:
+            chosen = {**self.settings, **swept}
+            return {name: value for name, value in chosen.items() if name in options and _has(algorithm, name)}
+
+        world = self.world.with_rules(**of(RULE_OPTIONS)).with_rewards(**of(REWARD_OPTIONS))  # type: ignore[arg-type]
+        as_printed = swept["preset"] == "printed" if "preset" in swept else self.as_printed
+        parts = [tr(ALGORITHMS[algorithm].title)] * (len(self.algorithms) > 1 or not swept)
+        parts += [f"{_SYMBOLS.get(name, name)} = {shown(name, value)}" for name, value in swept.items()]
+        return Case(", ".join(parts), world, make_setup(algorithm, as_printed, of(OPTIONS)), swept)
+
+    def command(self, source: str) -> str:
+        """The command that gives the same results, if `source` names this world."""
+        words = ["mcdesk", "compare", source]
+        for algorithm in self.algorithms:
+            words += ["--algorithm", algorithm]
+        for name, values in self.sweeps.items():
+            words += ["--sweep", f"{name}={','.join(map(written, values))}"]
+        for name, value in (*self.settings.items(), ("seeds", self.seeds), *([self.budget] if self.budget else [])):
+            words += [flag(name), written(value)]
+        return shlex.join(words + ["--as-printed"] * self.as_printed)
+
+
+def make_experiment(
+    world: GridWorld,
+    algorithms: Sequence[str],
+    seeds: int,
+    sweeps: Mapping[str, Sequence[Value]],
+    budget: Budget | None,
+    as_printed: bool,
+    settings: Mapping[str, Value],
+) -> Experiment:
+    """A checked experiment."""
+    chosen = tuple(dict.fromkeys(map(ALGORITHM.check, algorithms)))
+    if not chosen:
+        raise InputError(tr("choose at least one method"))
+    if budget and not budget.amount:
+        raise InputError(tr("must be at least 1"), budget.unit)
+    swept, settings = checked_sweeps(sweeps), check_all(OPTIONS, settings)
+    for name in (*swept, *settings):
+        if name == "seed" or (name in swept and name in settings):
+            raise InputError(tr("the comparison varies this, so it cannot be set as well"), name)
+        if not any(_has(algorithm, name) for algorithm in chosen):
+            raise InputError(tr("none of these methods has this setting"), name)
+    experiment = Experiment(world, chosen, SEEDS.check(seeds), swept, budget, as_printed, settings)
+    experiment.cases()
+    return experiment
+
+
+def shown(name: str, value: Value) -> str:
+    choices = SWEEPABLE[name].choices
+    return tr(choices[value]) if isinstance(value, str) and value in choices else written(value)
+
+
+def _has(algorithm: str, name: str) -> bool:
+    return name not in OPTIONS or name in ALGORITHMS[algorithm].settings

@@ -1,0 +1,71 @@
+"""Saved comparisons, and their results as CSV."""
+
+import json
+from os import PathLike
+
+import numpy as np
+
+from mcdesk.archive import reading, require, write_archive
+from mcdesk.comparing.experiment import make_experiment
+from mcdesk.comparing.results import Comparison, Trial
+from mcdesk.i18n import tr
+from mcdesk.learners.settings import BUDGETS
+from mcdesk.randomness import STREAM
+from mcdesk.runs.budget import Budget
+from mcdesk.runs.tables import as_csv
+from mcdesk.version import VERSION
+from mcdesk.worlds.saving import world_text
+from mcdesk.worlds.world_file import read_world_file
+
+FORMAT = 1
+_FINALS = {"values": np.float64, "arrows": np.uint8, "wrong": np.bool_}
+
+
+def write_comparison(comparison: Comparison, path: str | PathLike[str]) -> None:
+    experiment, done = comparison.experiment, comparison.done.copy()
+    assert experiment
+    finals = {case: final for case, final in dict(comparison.finals).items() if done[case, 0]}
+    header = {
+        "format": FORMAT,
+        "mcdesk": VERSION,
+        "stream": STREAM,
+        **{
+            name: getattr(experiment, name)
+            for name in ("algorithms", "seeds", "sweeps", "budget", "as_printed", "settings")
+        },
+        "seconds": comparison.seconds,
+    }
+    arrays = {"done": done, "points": comparison.points}
+    arrays |= {f"finals/{case}/{name}": getattr(final, name) for case, final in finals.items() for name in _FINALS}
+    write_archive(
+        path, {"comparison.json": json.dumps(header, indent=1), "world.toml": world_text(experiment.world)}, arrays
+    )
+
+
+def load_comparison(path: str | PathLike[str]) -> Comparison:
+    with reading(path, tr("this is not a saved comparison, or it is damaged")) as archive:
+        header, world = archive.header("comparison.json", FORMAT), read_world_file(archive.text("world.toml"))
+        budget = header["budget"] and Budget(
+            header["budget"][0], BUDGETS[header["budget"][0]].check(header["budget"][1])
+        )
+        chosen = header["algorithms"], header["seeds"], header["sweeps"], budget, bool(header["as_printed"])
+        comparison = Comparison.of(make_experiment(world, *chosen, header["settings"]))
+        comparison.seconds = float(header["seconds"])
+        comparison.done = archive.array("done", np.bool_, comparison.done.shape)
+        comparison.points = archive.array("points", np.float64, comparison.points.shape)
+        require(np.isfinite(comparison.points[..., :2]).all(), "points")
+        for case in np.flatnonzero(comparison.done[:, 0]).tolist():
+            tables = [
+                archive.array(f"finals/{case}/{name}", kind, (world.kinds.size,)) for name, kind in _FINALS.items()
+            ]
+            comparison.finals[case] = Trial(comparison.points[case, 0], *tables)
+        return comparison
+
+
+def results_csv(comparison: Comparison) -> bytes:
+    """A row per finished run."""
+    results = comparison.results
+    names = list(dict.fromkeys(name for case in comparison.cases for name in (*case.swept, *case.setup.changes)))
+    figures = ("seed", "episodes", "steps", "regret", "error", "return", "optimal", "steps_needed")
+    rows = ([run["algorithm"], *map(run["settings"].get, names), *map(run.get, figures)] for run in results)
+    return as_csv(["algorithm", *names, *figures], rows)

@@ -1,0 +1,126 @@
+"""The results of a comparison, and their statistics."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mcdesk.comparing.experiment import Case, Experiment
+from mcdesk.runs.budget import Budget
+from mcdesk.worlds.table import Bools, Floats, Ints
+
+POINTS = 25  # of each run's curves, evenly spaced in the logarithm of the budget
+FIELDS = ("episodes", "steps", "return", "error", "regret", "not_optimal")
+EPISODES, STEPS, RETURN, ERROR, REGRET, NOT_OPTIMAL = range(len(FIELDS))
+
+
+class Trial(NamedTuple):
+    points: Floats  # [point, field]
+    # The final tables, kept for seed 0 only.
+    values: Floats | None = None
+    arrows: Ints | None = None
+    wrong: Bools | None = None
+
+
+class Summary(NamedTuple):
+    """One case, over its finished seeds. A regret that is not finite makes the mean infinite: it is never dropped."""
+
+    seeds: int
+    optimal: float  # the share that ended with every arrow optimal; NaN for prediction
+    steps_needed: float  # their median
+    regret: float
+    regret_band: float
+    error: float
+    mean_return: float
+
+
+@dataclass(eq=False)
+class Comparison:
+    """It fills in as runs finish, in a fixed place for each, so nothing depends on their order."""
+
+    cases: Sequence[Case]
+    seeds: int
+    budget: Budget | None
+    experiment: Experiment | None = None
+    seconds: float = 0.0
+    finals: dict[int, Trial] = field(default_factory=dict)  # by case
+
+    def __post_init__(self) -> None:
+        self.points = np.zeros((len(self.cases), self.seeds, POINTS, len(FIELDS)))
+        self.done = np.zeros((len(self.cases), self.seeds), bool)
+
+    @classmethod
+    def of(cls, experiment: Experiment) -> "Comparison":
+        return cls(experiment.cases(), experiment.seeds, experiment.budget, experiment)
+
+    def add(self, case: int, seed: int, trial: Trial) -> None:
+        self.points[case, seed] = trial.points
+        if trial.values is not None:
+            self.finals[case] = trial
+        self.done[case, seed] = True  # last, for another thread may be reading
+
+    def curve(self, case: int, what: int) -> tuple[Floats, Floats]:
+        """The mean at each point, and the half-width of its 95% confidence interval."""
+        return mean_and_band(self.points[case, :, :, what][self.done[case].copy()])
+
+    def steps_needed(self, case: int) -> Floats:
+        """[seed] the steps at the point from which all arrows stayed optimal; NaN if they did not end so."""
+        points = self.points[case]
+        settled = np.logical_and.accumulate(points[:, ::-1, NOT_OPTIMAL] == 0, axis=1)[:, ::-1]
+        steps = points[np.arange(self.seeds), settled.argmax(axis=1), STEPS]
+        return np.where(settled[:, -1] & self.done[case] & (not self.cases[case].setup.method.predicts), steps, np.nan)
+
+    def summary(self, case: int) -> Summary:
+        done = self.done[case].copy()
+        last, needed = self.points[case, :, -1][done], self.steps_needed(case)[done]
+        mean, band = mean_and_band(last)
+        needed, judged = needed[np.isfinite(needed)], len(last) and not self.cases[case].setup.method.predicts
+        return Summary(
+            len(last),
+            len(needed) / len(last) if judged else math.nan,
+            float(np.median(needed)) if len(needed) else math.nan,
+            math.inf if judged and math.isnan(mean[REGRET]) else float(mean[REGRET]),
+            float(band[REGRET]),
+            float(mean[ERROR]),
+            float(mean[RETURN]),
+        )
+
+    @property
+    def results(self) -> list[dict[str, Any]]:
+        """One entry for each finished run, with None for what is not finite or does not apply."""
+        results = []
+        for index, case in enumerate(self.cases):
+            needed, predicts = self.steps_needed(index).tolist(), case.setup.method.predicts
+            for seed in np.flatnonzero(self.done[index]).tolist():
+                episodes, steps, gain, error, regret, wrong = self.points[index, seed, -1].tolist()
+                figures = {"regret": regret, "error": error, "return": gain, "steps_needed": needed[seed]}
+                results.append(
+                    {
+                        "algorithm": case.setup.algorithm,
+                        "settings": {**case.setup.changes, **case.swept},
+                        "seed": seed,
+                        "episodes": int(episodes),
+                        "steps": int(steps),
+                        "optimal": None if predicts else not wrong,
+                        **{name: value if math.isfinite(value) else None for name, value in figures.items()},
+                    }
+                )
+        return results
+
+    def save(self, path: str | PathLike[str]) -> None:
+        from mcdesk.comparing.files import write_comparison
+
+        write_comparison(self, path)
+
+
+def mean_and_band(samples: Floats) -> tuple[Floats, Floats]:
+    """Over the first axis, with Student's t."""
+    from scipy.special import stdtrit  # slow to load
+
+    n, unknown = len(samples), np.full(samples.shape[1:], np.nan)
+    if n < 2:
+        return samples[0] if n else unknown, unknown
+    return samples.mean(axis=0), stdtrit(n - 1, 0.975) * samples.std(axis=0, ddof=1) / math.sqrt(n)

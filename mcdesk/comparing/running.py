@@ -1,0 +1,99 @@
+"""Carrying out a comparison on an executor."""
+
+import itertools
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack
+
+from mcdesk.comparing.experiment import make_experiment
+from mcdesk.comparing.results import Comparison, Trial
+from mcdesk.comparing.sweeps import JOBS
+from mcdesk.comparing.trial import run_trial, seconds_for
+from mcdesk.errors import located
+from mcdesk.options import Value
+from mcdesk.runs.budget import budget_of
+from mcdesk.runs.task import Task
+from mcdesk.worlds.loading import WorldSource, load_world
+
+Progress = Callable[[float], bool | None]  # is told the share done, and cancels by returning True
+_PILOTS = 6
+_SEEDS_IN_A_ROW = 4  # of one case, so that a worker does not solve its world anew for each
+
+
+def cores() -> int:
+    usable = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else range(os.cpu_count() or 1)
+    return min(len(usable), int(JOBS.high))
+
+
+def estimate(comparison: Comparison, jobs: int | None = None) -> float:
+    """About how many seconds it will take. A case that cannot be run is refused here, and the kernel compiled."""
+    cases = comparison.cases
+    for case in cases:
+        with located(case.label):
+            _ = Task(case.world, case.setup).policy
+    pilots = cases[:: -(-len(cases) // _PILOTS)]
+    each = sum(seconds_for(case, comparison.budget) for case in pilots) / len(pilots)
+    return each * comparison.done.size / min(jobs or cores(), cores(), comparison.done.size)
+
+
+def _order(comparison: Comparison) -> Iterator[tuple[int, int]]:
+    """All cases advance together, so that a cancelled comparison is still a fair one."""
+    for first in range(0, comparison.seeds, _SEEDS_IN_A_ROW):
+        seeds = range(first, min(first + _SEEDS_IN_A_ROW, comparison.seeds))
+        yield from itertools.product(range(len(comparison.cases)), seeds)
+
+
+def fill(
+    comparison: Comparison, executor: Executor | None = None, jobs: int | None = None, progress: Progress | None = None
+) -> Comparison:
+    """Only a few runs are handed out at a time, so memory does not grow with the queue."""
+    jobs, waiting, began = jobs or cores(), _order(comparison), time.perf_counter()
+    running: dict[Future[Trial | None], tuple[int, int]] = {}
+    with ExitStack() as cleanup:
+        stop = None  # an event cannot be sent to another process
+        if executor is None:
+            executor, stop = cleanup.enter_context(ThreadPoolExecutor(jobs)), threading.Event()
+            cleanup.callback(stop.set)
+        cleanup.callback(lambda: [future.cancel() for future in running])
+        finished = 0
+        while True:
+            for case, seed in itertools.islice(waiting, 3 * jobs - len(running)):
+                running[executor.submit(run_trial, comparison.cases[case], seed, comparison.budget, stop)] = case, seed
+            if not running:
+                break
+            for future in wait(running, 0.05, FIRST_COMPLETED).done:
+                if trial := future.result():
+                    comparison.add(*running.pop(future), trial)
+                    finished += 1
+            comparison.seconds = time.perf_counter() - began
+            if progress and progress(finished / comparison.done.size):
+                break
+    return comparison
+
+
+def compare(
+    world: WorldSource,
+    algorithms: str | Sequence[str],
+    *,
+    seeds: int,
+    sweep: Mapping[str, Sequence[Value]] | None = None,
+    episodes: int | None = None,
+    steps: int | None = None,
+    as_printed: bool = False,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+    **settings: Value,
+) -> Comparison:
+    """Run each method with each swept value and seeds 0 to `seeds` − 1: on `executor`, or on a thread per core."""
+    names = [algorithms] if isinstance(algorithms, str) else algorithms
+    budget = budget_of(episodes, steps, None)
+    comparison = Comparison.of(
+        make_experiment(load_world(world), names, seeds, sweep or {}, budget, as_printed, settings)
+    )
+    jobs = None if jobs is None else JOBS.check(jobs)
+    estimate(comparison)
+    return fill(comparison, executor, jobs, progress)

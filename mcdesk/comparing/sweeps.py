@@ -1,0 +1,62 @@
+"""What can be swept, and how a sweep is written. It loads nothing heavy, as the command line needs it."""
+
+from collections.abc import Iterable, Mapping
+
+from mcdesk.errors import InputError
+from mcdesk.i18n import N_, tr
+from mcdesk.learners.settings import OPTIONS
+from mcdesk.options import Option, Value, check_keys
+from mcdesk.worlds.rules import REWARD_OPTIONS, RULE_OPTIONS
+
+MOST_CASES, MOST_RUNS = 400, 100_000
+
+SEEDS = Option(30, N_("Seeds"), N_("Run each set-up with seeds 0 to N − 1."), low=1, high=MOST_RUNS, name="seeds")
+JOBS = Option(1, N_("Jobs"), N_("How many runs at a time; one per core if not given."), low=1, high=61, name="jobs")
+_PRESET = Option(
+    "recommended",
+    N_("Preset"),
+    N_("Recommended, or as printed."),
+    choices={"recommended": N_("recommended"), "printed": N_("as printed")},
+    name="preset",
+)
+SWEEPABLE: dict[str, Option] = {
+    **{name: option for name, option in OPTIONS.items() if name != "seed"},
+    "preset": _PRESET,
+    **{name: RULE_OPTIONS[name] for name in ("gamma", "slip")},
+    **REWARD_OPTIONS,
+}
+
+Sweeps = Mapping[str, tuple[Value, ...]]
+
+
+def _known(name: str) -> str:
+    name = name.strip().lower().replace("-", "_").removeprefix("rewards.")
+    check_keys([name], SWEEPABLE)
+    return name
+
+
+def checked_sweeps(sweeps: Mapping[str, Iterable[Value]]) -> Sweeps:
+    checked = {}
+    for name, values in sweeps.items():
+        option = SWEEPABLE[_known(name)]
+        checked[option.name] = tuple(dict.fromkeys(map(option.check, values)))
+        if not checked[option.name]:
+            raise InputError(tr("give some values, such as epsilon=0.1,0.2"), option.name)
+    if len(checked) > 2:
+        raise InputError(tr("sweep at most two settings"))
+    return checked
+
+
+def parse_sweeps(texts: Iterable[str]) -> Sweeps:
+    """From texts like epsilon=0.1,0.2."""
+    sweeps: dict[str, list[Value]] = {}
+    for text in texts:
+        name, _, values = text.replace("，", ",").partition("=")
+        if (name := _known(name)) in sweeps:
+            raise InputError(tr("it is swept twice"), name)
+        sweeps[name] = [SWEEPABLE[name].parse(value) for value in values.replace(",", " ").split()]
+    return checked_sweeps(sweeps)
+
+
+def written(value: Value) -> str:
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

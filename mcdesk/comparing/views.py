@@ -1,0 +1,122 @@
+"""A comparison as the panels of a figure, and as a table."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from mcdesk.comparing.experiment import shown
+from mcdesk.comparing.results import EPISODES, ERROR, NOT_OPTIMAL, REGRET, RETURN, STEPS, Comparison, Summary
+from mcdesk.comparing.sweeps import SWEEPABLE
+from mcdesk.i18n import N_, tr
+from mcdesk.learners.algorithms import ALGORITHMS
+from mcdesk.runs.layout import one_hot
+from mcdesk.runs.panels import Grid, Heat, Lines, Panel, Series, Sheet
+from mcdesk.wording import number, short_count
+
+MOST_SHOWN = 12  # curves, or policies, in one figure
+CURVES = {
+    RETURN: N_("Return per episode"),
+    ERROR: N_("Error"),
+    REGRET: N_("Regret"),
+    NOT_OPTIMAL: N_("Arrows not optimal"),
+}
+MEASURES = {
+    "optimal": N_("Share optimal"),
+    "steps_needed": N_("Steps needed"),
+    "regret": N_("Regret"),
+    "error": N_("Error"),
+    "mean_return": N_("Return"),
+}
+
+
+def _shown_cases(comparison: Comparison, cases: list[int] | None) -> list[int]:
+    return (cases or list(range(len(comparison.cases))))[:MOST_SHOWN]
+
+
+def curve_panel(comparison: Comparison, what: int, against: str = "steps", cases: list[int] | None = None) -> Lines:
+    """Against the budget's unit, a point is at the same count in every seed; against the other, at their mean."""
+    series = [
+        Series(
+            comparison.cases[case].label,
+            comparison.curve(case, STEPS if against == "steps" else EPISODES)[0],
+            *comparison.curve(case, what),
+        )
+        for case in _shown_cases(comparison, cases)
+    ]
+    title = tr("{what}: mean, 95% band", what=tr(CURVES[what]))
+    return Lines(title, tr("steps") if against == "steps" else tr("episodes"), series)
+
+
+def curve_panels(comparison: Comparison, against: str = "steps", cases: list[int] | None = None) -> list[Panel]:
+    only_prediction = all(case.setup.method.predicts for case in comparison.cases)
+    return [curve_panel(comparison, what, against, cases) for what in (RETURN, ERROR, REGRET)[: 3 - only_prediction]]
+
+
+def heat_panels(comparison: Comparison, measure: str, summaries: Sequence[Summary]) -> list[Panel]:
+    """One for each method that has both swept settings."""
+    experiment = comparison.experiment
+    if experiment is None or len(experiment.sweeps) < 2:
+        return []
+    (down, rows), (across, columns) = experiment.sweeps.items()
+    panels: list[Panel] = []
+    for algorithm in experiment.algorithms:
+        cases = [
+            i for i, case in enumerate(comparison.cases) if case.setup.algorithm == algorithm and len(case.swept) == 2
+        ]
+        if cases:
+            numbers = np.reshape([getattr(summaries[case], measure) for case in cases], (len(rows), -1))
+            panels.append(
+                Heat(
+                    f"{tr(ALGORITHMS[algorithm].title)}: {tr(MEASURES[measure])}",
+                    tr(SWEEPABLE[down].label),
+                    [shown(down, value) for value in rows],
+                    tr(SWEEPABLE[across].label),
+                    [shown(across, value) for value in columns],
+                    numbers,
+                )
+            )
+    return panels
+
+
+def policy_panels(comparison: Comparison, cases: list[int] | None = None) -> list[Panel]:
+    """Seed 0 of each case."""
+    panels: list[Panel] = []
+    for index in _shown_cases(comparison, cases):
+        case, final = comparison.cases[index], comparison.finals.get(index)
+        if final and final.arrows is not None:
+            panels.append(Grid(case.label, case.world, final.values, one_hot(case.world, final.arrows), final.wrong))
+    return panels
+
+
+def summary_header() -> list[str]:
+    return [tr("Set-up"), tr("Seeds"), *map(tr, MEASURES.values())]
+
+
+def summary_texts(summary: Summary) -> list[str]:
+    def known(value: float, text: str) -> str:
+        return "–" if math.isnan(value) else text
+
+    band = f" ± {number(summary.regret_band, 2)}" if summary.regret_band > 0 else ""
+    return [
+        f"{summary.seeds:,}",
+        known(summary.optimal, f"{summary.optimal:.0%}"),
+        known(summary.steps_needed, short_count(summary.steps_needed)),
+        known(summary.regret, number(summary.regret, 3) + band),
+        known(summary.error, number(summary.error, 3)),
+        known(summary.mean_return, number(summary.mean_return, 3)),
+    ]
+
+
+def summary_sheet(comparison: Comparison) -> Sheet:
+    rows = [[case.label, *summary_texts(comparison.summary(i))] for i, case in enumerate(comparison.cases)]
+    return Sheet("", [summary_header(), *rows])
+
+
+def report_panels(comparison: Comparison) -> list[Panel]:
+    """What `--plot` draws."""
+    against = "episodes" if comparison.budget and comparison.budget.unit == "episodes" else "steps"
+    measure = "error" if all(case.setup.method.predicts for case in comparison.cases) else "regret"
+    return curve_panels(comparison, against) + heat_panels(
+        comparison, measure, [*map(comparison.summary, range(len(comparison.cases)))]
+    )

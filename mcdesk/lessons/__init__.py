@@ -1,0 +1,1 @@
+"""The books' experiments, as set-ups and results. Nothing here draws."""

@@ -1,0 +1,185 @@
+"""The lessons, in order: their words and their controls."""
+
+from dataclasses import replace
+from typing import Any
+
+from mcdesk.errors import InputError, suggest
+from mcdesk.i18n import N_, tr
+from mcdesk.learners.settings import OPTIONS
+from mcdesk.lessons.lesson import Lesson, Outcome
+from mcdesk.options import Option, Value
+from mcdesk.worlds.rules import RULE_OPTIONS
+
+
+def _like(name: str, default: Value, **changes: Any) -> dict[str, Option]:
+    """A control for one of the lab's own settings."""
+    return {name: replace((OPTIONS | RULE_OPTIONS)[name], default=default, **changes)}
+
+
+def _steps(default: int) -> dict[str, Option]:
+    label, tip = N_("Steps"), N_("How long each run trains.")
+    return {"steps": Option(default, label, tip, low=10_000, high=20_000_000, step=default // 2)}
+
+
+_LESSONS = (
+    Lesson(
+        "elements",
+        N_("The four elements, and delayed reward"),
+        N_(
+            "A policy says what to do in each state. The reward says what is good right now, and the value adds up "
+            "all that is still to come. A model says what each action leads to; Monte Carlo methods do without it. "
+            "Here the start pays 0.5 for staying, while the target pays 1 but is two steps away."
+        ),
+        "foundations.elements",
+        _like("gamma", 0.9, high=0.95, step=0.05),
+    ),
+    Lesson(
+        "coin-flips",
+        N_("Estimating a mean (Figure 5.2)"),
+        N_(
+            "A fair coin pays +1 or −1. The mean of n flips tends to 0, and its variance is 1/n. That needs the flips "
+            "to be independent. A sticky coin repeats its last flip now and then: it is still fair, but each flip "
+            "says less. Returns from neighbouring visits in one episode are alike in just this way."
+        ),
+        "foundations.coin_flips",
+        {
+            "stickiness": Option(
+                0.8, N_("Stickiness"), N_("The chance of repeating the last flip."), low=0, high=1, step=0.05
+            ),
+            **_like("seed", 0),
+        },
+    ),
+    Lesson(
+        "visits",
+        N_("Initial, first and every visit"),
+        N_(
+            "One episode passes through many states. The initial-visit rule takes a single return from it, the "
+            "first-visit rule one for each state, and the every-visit rule all of them. Here each predicts a random "
+            "walk on the 4×4 grid, over 300 seeds."
+        ),
+        "foundations.visits",
+        {"episodes": Option(100, N_("Episodes"), N_("How long each run trains."), low=2, high=1000, step=10)},
+    ),
+    Lesson(
+        "mc-basic",
+        N_("MC Basic, an iteration at a time (Figure 5.3)"),
+        N_(
+            "MC Basic is policy iteration with rollouts in place of a model. It tries each action in each cell, "
+            "follows the present policy from there, and then points each arrow at the best return. Nothing slips "
+            "here, so one episode for each pair is enough."
+        ),
+        "basic.iterations",
+        {"iteration": Option(1, N_("Iteration"), N_("Which iteration to show."), low=1, high=4)},
+    ),
+    Lesson(
+        "episode-length",
+        N_("Episode length (Figure 5.4)"),
+        N_(
+            "A cell learns of the target only if an episode from it is long enough to get there. As episodes grow, "
+            "values appear next to the target first. They need not be endless: the arrows are right long before the "
+            "values are."
+        ),
+        "basic.episode_length",
+        _like("episode_length", 4, high=100, step=1),
+    ),
+    Lesson(
+        "sparse-reward",
+        N_("Sparse reward, and a denser one"),
+        N_(
+            "In this maze only the target pays, so an episode teaches nothing unless it gets there. Paying a little "
+            "for each step nearer gives every episode something to learn from. That is a different task, and its "
+            "best arrows have to be checked against the original's."
+        ),
+        "contests.sparse_reward",
+        {**_like("nearing_reward", 0.1, high=1), **_steps(2_000_000)},
+    ),
+    Lesson(
+        "equal-steps",
+        N_("Three methods, the same number of steps"),
+        N_(
+            "MC Basic spends a whole episode on one return, and improves only after trying every pair. Exploring "
+            "Starts uses all of each episode and improves at once. ε-greedy needs no exploring starts, and is judged "
+            "against the best ε-greedy policy. With slip, MC Basic needs many episodes for each pair: here, 20."
+        ),
+        "contests.equal_steps",
+        {**_like("slip", 0.2, high=0.5), **_steps(2_000_000)},
+    ),
+    Lesson(
+        "one-long-episode",
+        N_("Learning from a single long episode (Figure 5.5)"),
+        N_(
+            "With ε = 0.5, one episode of a million steps visits every pair many times, and so can stand in for all "
+            "exploring starts. The book's figure fits only if the averages restart with each episode, which its "
+            "pseudo-code does not say. Its second policy is itself not optimal at [1, 5] and [5, 1]."
+        ),
+        "exploring.one_long_episode",
+        {**_like("averaging", "restart", choices={"restart": N_("restart"), "plain": N_("plain")}), **_like("seed", 0)},
+    ),
+    Lesson(
+        "epsilon-cost",
+        N_("What ε costs (Figures 5.6 and 5.7)"),
+        N_(
+            "Random moves lower every value, most of all near forbidden cells. With a large ε, the best ε-greedy "
+            "policy keeps away from the target. The book prints ε = 0, 0.1, 0.2 and 0.5. Its numbers fit only if a "
+            "bump also pays the cell stood in, which it does not say; Figure 5.7(c) has −1.2 for −1.134 at [3, 1]."
+        ),
+        "exploring.epsilon_cost",
+        {**_like("epsilon", 0.2, step=0.1), **_like("bump_pays_cell", True)},
+    ),
+    Lesson(
+        "epsilon-explores",
+        N_("What ε explores (Figure 5.8)"),
+        N_(
+            "These are the visits to each pair in a million steps. The book finds about 8,000 each at ε = 1, and at "
+            "ε = 0.5 one pair past 250,000 while many get a few hundred. The policy that it names falls short of that "
+            "peak; its figure fits the first policy of Figure 5.5 better. Boltzmann and the bonus learn as they go."
+        ),
+        "exploring.epsilon_explores",
+        _like("epsilon", 0.5, step=0.1),
+    ),
+    Lesson(
+        "as-printed",
+        N_("Why the printed pseudo-code gets stuck"),
+        N_(
+            "Exploring Starts “cannot converge to a suboptimal policy”: that is about fixed points, with returns that "
+            "are never cut. A real run cuts its episodes, so late visits see no future, and its plain average keeps "
+            "the returns of early, bad policies. Look-ahead mends the first, and favouring recent returns the second."
+        ),
+        "contests.as_printed",
+        _steps(2_000_000),
+    ),
+    Lesson(
+        "when-to-improve",
+        N_("Improving after each episode, or each sweep"),
+        N_(
+            "The policy can wait until every start has been tried, or change after each episode, on estimates that "
+            "are still rough. The second is generalised policy iteration. Both get there; the more episodes a sweep "
+            "takes, the longer the first acts on old news."
+        ),
+        "contests.when_to_improve",
+        _like("episodes_per_pair", 10, high=50, needs=None),
+    ),
+    Lesson(
+        "start-at-s",
+        N_("Starting only at S"),
+        N_(
+            "From the corner, the target is eleven careful steps away. ε-greedy soon learns to stand still, which "
+            "costs nothing, and a random move or two does not get it there. In theory it escapes in the end. In "
+            "practice it takes other starts, or a reason to keep going."
+        ),
+        "contests.start_at_s",
+        {**_like("epsilon", 0.1, low=0.01), **_steps(4_000_000)},
+    ),
+)
+LESSONS = {each.name: each for each in _LESSONS}
+
+
+def find(name: str) -> Lesson:
+    if name.lower() not in LESSONS:
+        raise InputError(tr("no such lesson; {hint}", hint=suggest(name, LESSONS)), name)
+    return LESSONS[name.lower()]
+
+
+def lesson(name: str, **controls: Value) -> Outcome:
+    """Compute a lesson, with some of its controls changed."""
+    return find(name).run(**controls)

@@ -1,0 +1,123 @@
+"""Lessons that set several set-ups against each other, over a number of seeds."""
+
+import math
+from collections.abc import Callable
+
+from mcdesk.comparing.experiment import Case
+from mcdesk.comparing.results import NOT_OPTIMAL, POINTS, REGRET, Comparison
+from mcdesk.comparing.running import fill
+from mcdesk.comparing.views import curve_panel, policy_panels, summary_sheet
+from mcdesk.i18n import tr
+from mcdesk.learners.setup import make_setup
+from mcdesk.lessons.lesson import InTheLab, Outcome
+from mcdesk.options import Value
+from mcdesk.runs.answer import solve
+from mcdesk.runs.budget import Budget
+from mcdesk.runs.panels import Grid, Panel, Series
+from mcdesk.wording import number, short_count
+from mcdesk.worlds.generators import Recipe, generated
+from mcdesk.worlds.grid import GridWorld
+from mcdesk.worlds.loading import load_world
+from mcdesk.worlds.world_file import world_from_keys
+
+_LATE = slice(POINTS // 2, None)
+
+
+def _cases_on(world: GridWorld, algorithm: str, as_printed: bool = False, **shared: Value) -> Callable[..., Case]:
+    def case(label: str, algorithm: str = algorithm, **settings: Value) -> Case:
+        return Case(label, world, make_setup(algorithm, as_printed, shared | settings))
+
+    return case
+
+
+def _run(cases: dict[str, Case], steps: int, seeds: int) -> Comparison:
+    return fill(Comparison(list(cases.values()), seeds, Budget("steps", steps)))
+
+
+def _by_regret(cases: dict[str, Case], steps: int, seeds: int) -> Outcome:
+    """The regret curves, the table, and in words who did best. The first case opens in the lab."""
+    comparison = _run(cases, steps, seeds)
+    summaries = {name: comparison.summary(i) for i, name in enumerate(cases)}
+    ranking = "; ".join(
+        f"{cases[name].label}: {number(summary.regret, 2)}"
+        for name, summary in sorted(summaries.items(), key=lambda item: item[1].regret)
+    )
+    finding = tr("Mean regret after {steps:,} steps, least first. {ranking}.", steps=steps, ranking=ranking)
+    sheet, first = summary_sheet(comparison), comparison.cases[0]
+    # The first few episodes are the same mess for all, and would flatten what follows.
+    chart = curve_panel(comparison, REGRET)
+    late = [Series(s.label, s.x[_LATE], s.y[_LATE], None if s.band is None else s.band[_LATE]) for s in chart.series]
+    panels: list[Panel] = [chart._replace(series=late), sheet._replace(rows=[row[:5] for row in sheet.rows])]
+    facts = {name: summary._asdict() for name, summary in summaries.items()}
+    return Outcome(panels, finding, facts, InTheLab(first.world, first.setup, comparison.budget))
+
+
+def sparse_reward(nearing_reward: float, steps: int) -> Outcome:
+    maze = generated(load_world("dyna-maze").with_rules(gamma=0.99), Recipe("maze", 31, 31, seed=1))
+    case = _cases_on(maze, "mc-epsilon-greedy")
+    cases = {
+        "sparse": case(tr("Only the target pays")),
+        "dense": case(tr("Nearing pays too"), nearing_reward=nearing_reward),
+    }
+    comparison, total = _run(cases, steps, 6), int(maze.acting.sum())
+    facts = {name: total - float(comparison.curve(i, NOT_OPTIMAL)[0][-1]) for i, name in enumerate(cases)}
+    facts["changed"] = len(solve(maze, nearing_reward=nearing_reward).differs)
+    finding = tr(
+        "Of {total} arrows, {sparse:.0f} end optimal with the sparse reward and {dense:.0f} with the denser one, over "
+        "six seeds. The denser reward changes the best arrow in {changed} cells.",
+        total=total,
+        **facts,
+    )
+    grids = [panel._replace(scale=panel.title) for panel in policy_panels(comparison) if isinstance(panel, Grid)]
+    lab = InTheLab(maze, cases["dense"].setup, comparison.budget)
+    return Outcome([*grids, curve_panel(comparison, NOT_OPTIMAL)], finding, facts | {"total": total}, lab)
+
+
+def equal_steps(slip: float, steps: int) -> Outcome:
+    case = _cases_on(load_world("zhao-5x5").with_rules(slip=slip), "mc-exploring-starts")
+    cases = {
+        "basic": case(tr("MC Basic"), "mc-basic", episodes_per_pair=20 if slip else 1),
+        "exploring_starts": case(tr("Exploring Starts")),
+        "epsilon_greedy": case(tr("ε-greedy"), "mc-epsilon-greedy"),
+    }
+    return _by_regret(cases, steps, 14)
+
+
+def as_printed(steps: int) -> Outcome:
+    case = _cases_on(load_world("zhao-5x5"), "mc-exploring-starts", as_printed=True)
+    cases = {
+        "printed": case(tr("As printed")),
+        "look_ahead": case(tr("With look-ahead"), look_ahead=66),
+        "recent": case(tr("With recent averaging"), averaging="recent"),
+        "both": case(tr("With both"), look_ahead=66, averaging="recent"),
+    }
+    return _by_regret(cases, steps, 12)
+
+
+def when_to_improve(episodes_per_pair: int) -> Outcome:
+    case = _cases_on(load_world("zhao-5x5"), "mc-exploring-starts")
+    cases = {
+        "sweep": case(tr("After each sweep"), episodes_per_pair=episodes_per_pair),
+        "episode": case(tr("After each episode")),
+    }
+    outcome = _by_regret(cases, 4_000_000, 12)
+    needed = {name: facts["steps_needed"] for name, facts in outcome.facts.items()}
+    words = {name: tr("over 4M") if math.isnan(steps) else short_count(steps) for name, steps in needed.items()}
+    finding = tr(
+        "Median steps until all arrows stay optimal: {episode} improving after each episode, {sweep} after each sweep.",
+        **words,
+    )
+    return outcome._replace(finding=finding)
+
+
+def start_at_s(epsilon: float, steps: int) -> Outcome:
+    world = world_from_keys({"map": ["S....", ".XX..", "..X..", ".XTX.", ".X..."]})
+    case = _cases_on(world, "mc-epsilon-greedy", epsilon=epsilon, start="start")
+    cases = {
+        "only_at_s": case(tr("Only at S")),
+        "any_cell": case(tr("In any cell"), start="cells"),
+        "bonus": case(tr("At S, with a bonus β = 10"), "mc-count-bonus", bonus=10),
+    }
+    outcome = _by_regret(cases, steps, 8)
+    note = tr("The bonus is judged by its greedy arrows against v*, the others against the best ε-greedy policy.")
+    return outcome._replace(finding=f"{outcome.finding} {note}")

@@ -1,0 +1,46 @@
+"""What a lesson is. Adding one takes a function and an entry in `catalogue`; no window code."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from mcdesk.options import Option, Value, check_all
+
+if TYPE_CHECKING:
+    from mcdesk.learners.setup import Setup
+    from mcdesk.runs.budget import Budget
+    from mcdesk.runs.panels import Panel
+    from mcdesk.worlds.grid import GridWorld
+
+
+class InTheLab(NamedTuple):
+    world: "GridWorld"
+    setup: "Setup"
+    budget: "Budget | None" = None
+
+
+class Outcome(NamedTuple):
+    panels: "Sequence[Panel]"
+    finding: str  # what came out, in words
+    facts: Mapping[str, Any]  # the numbers behind those words
+    lab: InTheLab
+
+
+@dataclass(frozen=True)
+class Lesson:
+    name: str
+    title: str
+    text: str
+    function: str  # "module.function" below this package; loaded on use, so that listing lessons is instant
+    controls: Mapping[str, Option]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "controls", {name: replace(each, name=name) for name, each in self.controls.items()})
+
+    def run(self, **values: Value) -> Outcome:
+        module, _, function = self.function.partition(".")
+        compute: Callable[..., Outcome] = getattr(import_module(f"mcdesk.lessons.{module}"), function)
+        return compute(
+            **{name: option.default for name, option in self.controls.items()} | check_all(self.controls, values)
+        )

@@ -1,0 +1,49 @@
+"""The parts of a figure, as data. `ui.figures` draws them, on the screen or into a file."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mcdesk.worlds.grid import GridWorld
+from mcdesk.worlds.table import Bools, Floats
+
+
+class Series(NamedTuple):
+    label: str
+    x: Floats
+    y: Floats  # a gap where it is not finite
+    band: Floats | None = None  # how far it reaches on each side of y
+    dashed: bool = False
+
+
+class Lines(NamedTuple):
+    title: str
+    x_label: str
+    series: Sequence[Series]
+    logarithmic: bool = True  # the x axis
+
+
+class Grid(NamedTuple):
+    title: str
+    world: GridWorld
+    numbers: Floats | None = None  # [state], or [state, action] for wedges
+    arrows: Bools | None = None  # [state, action]
+    wrong: Bools | None = None  # [state]
+    scale: str = "values"  # grids with the same name share a colour scale; that of "visits" is logarithmic
+    decimals: int | None = None
+
+
+class Heat(NamedTuple):
+    title: str
+    row_name: str
+    rows: Sequence[str]
+    column_name: str
+    columns: Sequence[str]
+    numbers: Floats  # [row, column]
+
+
+class Sheet(NamedTuple):
+    title: str
+    rows: Sequence[Sequence[str]]  # the first is the header
+
+
+Panel = Lines | Grid | Heat | Sheet

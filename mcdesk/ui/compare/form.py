@@ -1,0 +1,108 @@
+"""Choosing what to compare."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+
+from mcdesk.comparing.experiment import Experiment, make_experiment
+from mcdesk.comparing.sweeps import SEEDS, SWEEPABLE, parse_sweeps, written
+from mcdesk.i18n import N_, tr
+from mcdesk.learners.algorithms import ALGORITHMS
+from mcdesk.learners.settings import BUDGETS
+from mcdesk.learners.setup import Setup
+from mcdesk.runs.budget import Budget
+from mcdesk.ui.panels.form import Choice, NumberField
+from mcdesk.ui.widgets import Label, column, presets, row, tipped
+from mcdesk.worlds.grid import GridWorld
+from mcdesk.worlds.rules import REWARD_OPTIONS
+
+_SUGGESTED = {"epsilon": "0.05, 0.1, 0.2", "gamma": "0.5, 0.9, 0.99", "slip": "0, 0.1, 0.3", "look_ahead": "0, 20, 66"}
+
+
+class _Sweep(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.name = Choice({"": N_("nothing")} | {name: option.label for name, option in SWEEPABLE.items()})
+        for name, option in REWARD_OPTIONS.items():
+            self.name.setItemText(self.name.findData(name), tr("Reward: {kind}", kind=tr(option.label)))
+        self.name.setToolTip(tr("The setting to vary."))
+        self.values = tipped(QLineEdit(), tr("Its values, with commas between them."))
+        self.name.changed.connect(self._suggest)
+        self.setLayout(column(self.name, self.values, spacing=3))
+        self.show_sweep("")
+
+    def show_sweep(self, name: str, values: str = "") -> None:
+        self.name.show_value(name)
+        self._suggest(name)
+        if values:
+            self.values.setText(values)
+
+    def _suggest(self, name: str) -> None:
+        self.values.setVisible(bool(name))
+        if name:
+            option = SWEEPABLE[name]
+            spread = (option.check(min(option.default + k * option.step, option.high)) for k in (0, 1, 2))  # type: ignore[operator]
+            usual = option.choices or dict.fromkeys(written(round(value, 9)) for value in spread)
+            self.values.setText(_SUGGESTED.get(name) or ", ".join(usual))
+
+
+class ExperimentForm(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.methods = {name: tipped(QCheckBox(tr(m.title)), tr(m.summary)) for name, m in ALGORITHMS.items()}
+        self.recommended, self.printed = presets(lambda: None)
+        self.sweeps = _Sweep(), _Sweep()
+        self.seeds = tipped(NumberField(SEEDS), tr(SEEDS.help))
+        self.amount = tipped(
+            NumberField(replace(BUDGETS["steps"], low=1, default=3_000_000)), tr("How long each run trains.")
+        )
+        self.unit = tipped(Choice({name: BUDGETS[name].label for name in ("steps", "episodes")}), self.amount.toolTip())
+        self.unit.changed.connect(self._change_unit)
+        self.setLayout(
+            column(
+                Label(tr("Methods"), "heading"),
+                *self.methods.values(),
+                row(self.recommended, self.printed, None),
+                6,
+                Label(tr("Vary"), "heading"),
+                self.sweeps[0],
+                4,
+                self.sweeps[1],
+                6,
+                row(Label(tr("Seeds")), self.seeds),
+                row(Label(tr("Train for")), self.amount, self.unit),
+                spacing=3,
+            )
+        )
+
+    def start_from(self, setup: Setup) -> None:
+        self._tick({setup.algorithm}, setup.as_printed)
+        self.sweeps[0].show_sweep("epsilon" if "epsilon" in setup.method.settings else "visit")
+
+    def show_experiment(self, experiment: Experiment) -> None:
+        self._tick(set(experiment.algorithms), experiment.as_printed)
+        swept = [*experiment.sweeps.items(), ("", ()), ("", ())]
+        for sweep, (name, values) in zip(self.sweeps, swept, strict=False):
+            sweep.show_sweep(name, ", ".join(map(written, values)))
+        self.seeds.show_value(experiment.seeds)
+        if experiment.budget:
+            self.unit.show_value(experiment.budget.unit)
+            self.amount.show_value(experiment.budget.amount)
+
+    def experiment(self, world: GridWorld, setup: Setup) -> Experiment:
+        """On this world, and with those of the set-up's changes that the comparison does not vary."""
+        methods = [name for name, box in self.methods.items() if box.isChecked()]
+        texts = [f"{s.name.currentData()}={s.values.text()}" for s in self.sweeps if s.name.currentData()]
+        sweeps = parse_sweeps(texts)
+        usable = set().union(*(ALGORITHMS[name].settings for name in methods)) - {"seed", *sweeps}
+        settings = {name: value for name, value in setup.changes.items() if name in usable}
+        budget = Budget(self.unit.currentData(), self.amount.value)
+        return make_experiment(world, methods, self.seeds.value, sweeps, budget, self.printed.isChecked(), settings)
+
+    def _tick(self, methods: set[str], as_printed: bool) -> None:
+        for name, box in self.methods.items():
+            box.setChecked(name in methods)
+        (self.printed if as_printed else self.recommended).setChecked(True)
+
+    def _change_unit(self, unit: str) -> None:
+        self.amount.show_value(3_000_000 if unit == "steps" else 20_000)

@@ -1,0 +1,130 @@
+"""A comparison's figures and tables."""
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QSplitter, QTabBar
+
+from mcdesk.comparing.results import ERROR, REGRET, Comparison, Summary
+from mcdesk.comparing.views import (
+    MEASURES,
+    MOST_SHOWN,
+    curve_panels,
+    heat_panels,
+    policy_panels,
+    summary_header,
+    summary_texts,
+)
+from mcdesk.i18n import N_, tr
+from mcdesk.ui.compare.tables import SortedTable
+from mcdesk.ui.figures.figure import FigureView
+from mcdesk.ui.panels.form import Choice
+from mcdesk.ui.theme import Look
+from mcdesk.ui.widgets import Label, column, row, tipped
+from mcdesk.wording import number, short_count
+
+
+class ResultsView(QFrame):
+    run_chosen = Signal(int, int)  # the case and the seed
+
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self.setObjectName("surface")
+        self.comparison: Comparison | None = None
+        self._summaries: list[Summary] = []
+        self._seeds: list[int] = []
+        self.pages = tipped(QTabBar(drawBase=False, expanding=False), tr("What to draw."))
+        for title in (tr("Curves"), tr("Heat map"), tr("Policies")):
+            self.pages.addTab(title)
+        self.against = Choice({"steps": N_("against steps"), "episodes": N_("against episodes")})
+        self.against.setToolTip(tr("Methods take very different numbers of steps per episode."))
+        self.measure = tipped(Choice(MEASURES), tr("What the colours show."))
+        self.measure.show_value("regret")
+        for choice in (self.against, self.measure):
+            choice.setMinimumContentsLength(14)
+            choice.changed.connect(self._draw)
+        self.note, self.figure = Label(tone="faint"), FigureView(look)
+        self.cases = SortedTable(summary_header(), tr("Click a heading to sort. Select set-ups to draw only those."))
+        titles = tr("Seed"), tr("Regret"), tr("Error"), tr("Steps needed")
+        self.runs = SortedTable(titles, tr("The runs of the selected set-up. Click one to open it in the main window."))
+        self.runs.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+
+        tables, whole = QSplitter(handleWidth=3), QSplitter(Qt.Orientation.Vertical, handleWidth=1)
+        for splitter, parts, sizes in (
+            (tables, (self.cases, self.runs), [760, 270]),
+            (whole, (self.figure, tables), [420, 190]),
+        ):
+            for part in parts:
+                splitter.addWidget(part)
+            splitter.setChildrenCollapsible(False)
+            splitter.setSizes(sizes)
+        self.setLayout(
+            column(row(self.pages, 8, self.note, None, self.against, self.measure, margin=(6, 2)), whole, spacing=0)
+        )
+
+        self.pages.currentChanged.connect(self._draw)
+        self.cases.selectionModel().selectionChanged.connect(self._select)
+        self.runs.clicked.connect(self._open)
+        self.runs.activated.connect(self._open)
+        self._draw()
+
+    def show_comparison(self, comparison: Comparison) -> None:
+        self.comparison, self._summaries = comparison, [comparison.summary(i) for i in range(len(comparison.cases))]
+        self.cases.clearSelection()
+        self.refresh()
+
+    def refresh(self) -> None:
+        if comparison := self.comparison:
+            counts, summaries = comparison.done.sum(axis=1), self._summaries
+            for i in (i for i, summary in enumerate(summaries) if summary.seeds != counts[i]):
+                summaries[i] = comparison.summary(i)
+            keys = [[i, each.seeds, *(getattr(each, name) for name in MEASURES)] for i, each in enumerate(summaries)]
+            self.cases.show_items(np.array(keys), lambda i: [comparison.cases[i].label, *summary_texts(summaries[i])])
+            self._select()
+
+    def fit_columns(self) -> None:
+        for table in (self.cases, self.runs):
+            table.resizeColumnsToContents()
+
+    @property
+    def _case(self) -> int:
+        return (self.cases.selected_items() or [0])[0]
+
+    def _select(self) -> None:
+        if comparison := self.comparison:
+            seeds = np.flatnonzero(comparison.done[self._case])
+            last = comparison.points[self._case, seeds, -1]
+            keys = np.stack(
+                [seeds, last[:, REGRET], last[:, ERROR], comparison.steps_needed(self._case)[seeds]], axis=1
+            )
+            failure = "–" if comparison.cases[self._case].setup.method.predicts else "∞"
+
+            def texts(item: int) -> list[str]:
+                seed, regret, error, needed = keys[item].tolist()
+                needed_text = short_count(needed) if needed == needed else "–"
+                return [f"{seed:.0f}", number(regret, 3).replace("?", failure), number(error, 3), needed_text]
+
+            self._seeds = seeds.tolist()
+            self.runs.show_items(keys, texts)
+        self._draw()
+
+    def _draw(self) -> None:
+        page, comparison, chosen = self.pages.currentIndex(), self.comparison, self.cases.selected_items()
+        self.against.setVisible(page == 0)
+        self.measure.setVisible(page == 1)
+        if comparison is None:
+            self.figure.show_panels((), tr("Choose what to compare, and press Run."))
+            return
+        notes = [tr("Seed 0 of each.")] * (page == 2)
+        if page != 1 and len(chosen or comparison.cases) > MOST_SHOWN:
+            notes.append(tr("The first {most} are drawn; select others below.", most=MOST_SHOWN))
+        self.note.setText(" ".join(notes))
+        if page == 0:
+            self.figure.show_panels(curve_panels(comparison, self.against.currentData(), chosen))
+        elif page == 1:
+            panels = heat_panels(comparison, self.measure.currentData(), self._summaries)
+            self.figure.show_panels(panels, tr("Vary two settings to get a heat map."))
+        else:
+            self.figure.show_panels(policy_panels(comparison, chosen))
+
+    def _open(self, index: QModelIndex) -> None:
+        self.run_chosen.emit(self._case, self._seeds[self.runs.item_at(index)])

@@ -1,0 +1,99 @@
+"""The sortable tables of set-ups and of runs."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+)
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView
+
+from mcdesk.worlds.table import Floats
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+
+
+class _Rows(QAbstractTableModel):
+    """Sorted by numbers, and written only as far as shown, so that 100,000 rows cost nothing."""
+
+    def __init__(self, view: QTableView, titles: Sequence[str]) -> None:
+        super().__init__(view)
+        self.titles = titles
+        self.order: list[int] = []
+        self.texts: Callable[[int], Sequence[str]] = lambda _: ()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.order)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.titles)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
+        wanted = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
+        return self.titles[section] if wanted else None
+
+    def data(self, index: Index, role: int = 0) -> str | None:
+        return self.texts(self.order[index.row()])[index.column()] if role == Qt.ItemDataRole.DisplayRole else None
+
+
+class SortedTable(QTableView):
+    """Items are numbered by their place in `show_items`, whatever order they are shown in."""
+
+    def __init__(self, titles: Sequence[str], tip: str) -> None:
+        super().__init__()
+        self._rows, self._keys = _Rows(self, titles), np.zeros((0, len(titles)))
+        self.setModel(self._rows)
+        self.setToolTip(tip)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setTabKeyNavigation(False)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        header = self.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        header.setHighlightSections(False)
+        header.setStretchLastSection(True)
+        header.setResizeContentsPrecision(20)
+        header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorShown(True)
+        header.sortIndicatorChanged.connect(self._arrange)
+
+    def show_items(self, keys: Floats, texts: Callable[[int], Sequence[str]]) -> None:
+        """`keys` is [item, column]: what to sort by."""
+        self._keys, self._rows.texts = keys, texts
+        self._arrange()
+
+    def item_at(self, index: Index) -> int:
+        return self._rows.order[index.row()]
+
+    def selected_items(self) -> list[int]:
+        return sorted(self.item_at(index) for index in self.selectionModel().selectedRows())
+
+    def _arrange(self) -> None:
+        header, rows, selected = self.horizontalHeader(), self._rows, self.selected_items()
+        sign = 1 if header.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder else -1
+        keys = np.nan_to_num(self._keys[:, header.sortIndicatorSection()], nan=math.inf, posinf=math.inf)
+        order = np.argsort(sign * keys, kind="stable").tolist()
+        if order != rows.order:
+            scrolled = self.verticalScrollBar().value()
+            rows.beginResetModel()
+            rows.order = order
+            rows.endResetModel()
+            selection = QItemSelection()
+            for row in (order.index(item) for item in selected if item < len(order)):
+                selection.select(rows.index(row, 0), rows.index(row, rows.columnCount() - 1))
+            self.selectionModel().blockSignals(True)
+            self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.Select)
+            self.selectionModel().blockSignals(False)
+            self.verticalScrollBar().setValue(scrolled)
+        self.viewport().update()

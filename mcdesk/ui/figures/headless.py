@@ -1,0 +1,31 @@
+"""Drawing a figure into a file, with no display."""
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from mcdesk.errors import InputError
+from mcdesk.i18n import tr
+from mcdesk.runs.panels import Panel
+from mcdesk.storage import check_writable, write_atomically
+from mcdesk.ui.display import check_display
+
+
+def check_plot(path: Path) -> None:
+    """Before the work whose result is to be drawn."""
+    if path.suffix.lower() not in (".png", ".svg"):
+        raise InputError(tr("a figure's name must end in .png or .svg"), str(path))
+    check_writable(path)
+    if sys.platform == "linux":  # elsewhere the system's own platform is always there, and knows the fonts
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    check_display()
+
+
+def write_plot(panels: Sequence[Panel], path: Path) -> None:
+    from PySide6.QtWidgets import QApplication, QWidget
+
+    from mcdesk.ui.figures.figure import figure_file
+
+    _app = QApplication.instance() or QApplication([])
+    write_atomically(path, figure_file(panels, QWidget(), svg=path.suffix.lower() == ".svg"))

@@ -1,0 +1,73 @@
+"""What the comparison and lesson windows share."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtGui import QAction, QCloseEvent, QKeySequence
+from PySide6.QtWidgets import QMainWindow
+
+from mcdesk.i18n import tr
+from mcdesk.runs.panels import Panel
+from mcdesk.storage import write_atomically
+from mcdesk.ui.errands import Errands
+from mcdesk.ui.failures import report
+from mcdesk.ui.figures.figure import figure_file
+from mcdesk.ui.files.dialogs import ask_to_save
+from mcdesk.ui.widgets import action, button, toolbar
+
+if TYPE_CHECKING:
+    from mcdesk.ui.main_window import MainWindow
+
+
+class Satellite(QMainWindow):
+    """A window beside the main one, with work and files of its own. It is no child, so it can go behind it."""
+
+    closed = Signal()
+
+    def __init__(self, main: "MainWindow", title: str) -> None:
+        super().__init__()
+        self.main = main
+        self.setWindowTitle(f"{title} — mcdesk")
+        self.resize(QSize(1300, 760).boundedTo(main.screen().availableSize() - QSize(30, 50)))
+        self.work, self.files = Errands(self), Errands(self)
+        for errands in (self.work, self.files):
+            errands.failed.connect(self.report)
+        self.addActions(
+            [
+                action(self, "", "", self.close, QKeySequence.StandardKey.Close),
+                action(self, "", "", main.close, "Ctrl+Q"),
+            ]
+        )
+        main.look.dress(self)
+
+    def make_toolbar(self, primary: QAction, *others: QAction) -> None:
+        primary.setProperty("primary", True)
+        self.main.look.set_icon(primary, "play")
+        bar, self.primary_button = toolbar(self), button(primary)
+        self.primary_button.setObjectName("primary")
+        for widget in (self.primary_button, *map(button, others)):
+            bar.addWidget(widget)
+        self.addActions([primary, *others])
+
+    def report(self, error: BaseException) -> None:
+        report(self, error, self.main.files.save_as)
+
+    def export_figure(self, panels: Sequence[Panel], name: str) -> None:
+        def write(path: Path) -> None:
+            data = figure_file(panels, self, svg=path.suffix.lower() == ".svg")
+            self.files.run(lambda: write_atomically(path, data))
+
+        ask_to_save(self, tr("Export the figure"), name, {"png": tr("PNG image"), "svg": tr("SVG drawing")}, write)
+
+    def stop(self) -> None:
+        """Cut short the work under way."""
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.hide()
+        self.stop()
+        for errands in (self.work, self.files):
+            errands.stop()
+        self.closed.emit()
+        self.deleteLater()

@@ -1,0 +1,101 @@
+"""What each lesson says is what it computes."""
+
+import pytest
+
+from mcdesk import Run, lesson
+from mcdesk.lessons.catalogue import LESSONS
+from mcdesk.runs.task import Task
+
+
+@pytest.mark.parametrize(("gamma", "stays"), [(0.45, True), (0.55, False)])
+def test_elements(gamma, stays):
+    facts = lesson("elements", gamma=gamma).facts
+    assert (facts["stays"], facts["value"]) == (stays, pytest.approx(max(facts["stay"], facts["go"])))
+
+
+def test_coin_flips():
+    outcome = lesson("coin-flips", stickiness=0.6)
+    assert outcome.facts["variance"] == pytest.approx(1 / 200, rel=0.07)
+    assert outcome.facts["sticky_variance"] == pytest.approx((1 + 0.6) / (1 - 0.6) / 200, rel=0.07)
+    flips = Run(Task(*outcome.lab[:2])).train(episodes=200)
+    assert {flips.replay(k).steps["return"][0] for k in range(1, 20)} == {1, -1}
+
+
+def test_visits():
+    initial, first, every = lesson("visits").facts.values()
+    assert pytest.approx(1) == initial["returns"][-1] < first["returns"][-1] < every["returns"][-1] / 2
+    assert every["bias"][0] > 3 * max(abs(first["bias"][0]), abs(initial["bias"][0]))
+    assert abs(every["bias"][-1]) < every["bias"][0] / 8
+    assert first["spread"][-1] < every["spread"][-1] < initial["spread"][-1]
+
+
+def test_mc_basic():
+    facts = lesson("mc-basic").facts
+    assert facts == {"q": pytest.approx([-10, 7.29, 7.29, -10, -9], abs=0.001), "wrong_before": 2, "wrong_after": 0}
+
+
+def test_episode_length():
+    facts = {length: lesson("episode-length", episode_length=length).facts for length in (1, 4, 14, 15, 16, 100)}
+    assert [each["reached"] for each in facts.values()] == [5, 9, 24, 25, 25, 25]
+    assert (facts[4]["wrong"] > 0, facts[15]["wrong"], facts[16]["off_print"]) == (True, 0, None)
+    assert max(each["off_print"] or 0 for each in facts.values()) <= 0.05
+
+
+def test_sparse_reward():
+    facts = lesson("sparse-reward").facts
+    assert (facts["sparse"] < 0.6 * facts["total"], facts["dense"] > 0.98 * facts["total"]) == (True, True)
+
+
+def test_equal_steps():
+    facts = lesson("equal-steps").facts
+    assert facts["basic"]["regret"] > 5 * max(facts["exploring_starts"]["regret"], facts["epsilon_greedy"]["regret"])
+
+
+def test_one_long_episode():
+    restarted, plain = (lesson("one-long-episode", averaging=name).facts for name in ("restart", "plain"))
+    assert (restarted["printed"], restarted["fewest_visits"] > 1000) == ([12, 23], True)
+    assert (22 <= restarted["ours"][1] <= 24, plain["ours"][1] <= 13) == (True, True)
+
+
+def test_epsilon_cost():
+    facts = [lesson("epsilon-cost", epsilon=epsilon).facts for epsilon in (0, 0.1, 0.2, 0.5)]
+    assert [each["target_value"] for each in facts] == pytest.approx([10, 3.3, -2.8, -17], abs=0.05)
+    assert [each["turned"] > 0 for each in facts] == [False, False, True, True]
+    assert max(each["off_with"] for each in facts) == pytest.approx(1.2 - 1.134, abs=0.001)
+    assert max(each["off_without"] for each in facts) == pytest.approx(1.46, abs=0.005)
+
+
+def test_epsilon_explores():
+    facts = lesson("epsilon-explores").facts
+    assert facts["uniform"] == pytest.approx((8000, 8000), rel=0.05)
+    assert facts["named"][1] < 250_000 < facts["fitting"][1]
+    assert max(facts["named"][0], facts["fitting"][0]) < 1000
+
+
+def test_as_printed():
+    facts = lesson("as-printed").facts
+    regret, error = ({name: each[measure] for name, each in facts.items()} for measure in ("regret", "error"))
+    assert max(regret["both"], regret["recent"]) < regret["printed"] / 10
+    assert (error["look_ahead"] < error["printed"], error["both"] < error["recent"] / 2) == (True, True)
+    assert facts["printed"]["optimal"] < 0.5 < facts["both"]["optimal"]
+
+
+def test_when_to_improve():
+    few, many = (lesson("when-to-improve", episodes_per_pair=count).facts for count in (3, 10))
+    assert many["episode"]["optimal"] == many["sweep"]["optimal"] == 1
+    assert many["episode"]["steps_needed"] < few["sweep"]["steps_needed"] < many["sweep"]["steps_needed"]
+
+
+def test_start_at_s():
+    facts = lesson("start-at-s").facts
+    assert facts["only_at_s"]["regret"] > 10 * max(facts["any_cell"]["regret"], facts["bonus"]["regret"])
+
+
+@pytest.mark.parametrize("name", LESSONS)
+@pytest.mark.parametrize("end", ["low", "high"])
+def test_every_lesson_holds_up_at_the_ends_of_its_controls(name, end):
+    controls = LESSONS[name].controls
+    numbers = {key: each for key, each in controls.items() if not isinstance(each.default, bool | str)}
+    outcome = lesson(name, **{key: each.low if key == "steps" else getattr(each, end) for key, each in numbers.items()})
+    assert (1 <= len(controls) <= 2, "nan" in outcome.finding.split()) == (True, False)
+    assert Run(Task(*outcome.lab[:2])).train(episodes=1).episodes == 1

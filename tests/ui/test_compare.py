@@ -1,0 +1,158 @@
+import csv
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QToolButton
+
+from mcdesk import Run, compare, lesson, load_comparison, load_world
+from mcdesk.lessons.catalogue import LESSONS
+from mcdesk.runs.panels import Grid, Heat
+from mcdesk.ui.compare import window as compare_window
+from tests.support import DATA
+from tests.ui.driver import Answer, Driver
+
+
+class Beside(Driver):
+    def __init__(self, lab, chord, name):
+        lab.keys(chord)
+        self.qtbot, self.window = lab.qtbot, getattr(lab.window, name)
+        self.activate(self.window)
+
+    def press(self, text):
+        self.click(next(each for each in self.window.findChildren(QToolButton) if each.text() == text))
+
+    def click_row(self, table, row):
+        self.click(table.viewport(), table.visualRect(table.model().index(row, 0)).center())
+
+    def run(self, seeds=4, steps="60k"):
+        self.enter(self.window.form.seeds, seeds)
+        self.enter(self.window.form.amount, steps)
+        self.press("Run")
+        self.wait(lambda: self.window.run.text() == "Run")
+        return self.window.results.comparison
+
+
+@pytest.fixture
+def comparing(lab):
+    lab.set(algorithm="mc-epsilon-greedy", visit="every")
+    return Beside(lab, "Ctrl+K", "compare")
+
+
+def test_three_values_of_epsilon_are_one_click_away(comparing):
+    expected = compare(
+        "zhao-5x5", "mc-epsilon-greedy", seeds=4, sweep={"epsilon": [0.05, 0.1, 0.2]}, steps=60_000, visit="every"
+    )
+    assert comparing.run().results == expected.results
+    view = comparing.window.results
+    assert [[series.label for series in panel.series] for panel in view.figure.panels] == [
+        ["ε = 0.05", "ε = 0.1", "ε = 0.2"]
+    ] * 3
+    comparing.enter(view.against, "episodes")
+    assert view.figure.panels[0].series[0].x[-1] == expected.results[0]["episodes"]
+    comparing.press("Copy command")
+    assert QApplication.clipboard().text() == expected.experiment.command("zhao-5x5")
+
+
+def test_the_table_sorts_and_a_click_opens_a_run_ready_to_replay(lab, comparing):
+    comparison, view = comparing.run(), comparing.window.results
+    for table, column in ((view.cases, 4), (view.runs, 1)):
+        header = table.horizontalHeader()
+        comparing.click(header.viewport(), QPoint(header.sectionViewportPosition(column) + 12, 8))
+        comparing.click_row(table, 0)
+    case = min(range(3), key=lambda i: comparison.summary(i).regret)
+    best = min(comparison.results[4 * case : 4 * case + 4], key=lambda run: run["regret"])
+    lab.wait(lambda: lab.session.episodes == best["episodes"] and not lab.session.running)
+    alone = Run("zhao-5x5", "mc-epsilon-greedy", seed=best["seed"], **best["settings"]).train(steps=60_000)
+    assert (lab.session.snapshot.q == alone.snapshot().q).all()
+    lab.keys("F8")
+    lab.wait(lambda: lab.window.replay.moment)
+
+
+def test_two_settings_give_a_heat_map_and_the_policies_stand_side_by_side(comparing):
+    second, view = comparing.window.form.sweeps[1], comparing.window.results
+    comparing.enter(second.name, "forbidden")
+    comparing.enter(second.values, "-1, -10")
+    comparison = comparing.run(seeds=2)
+    for page, kind, count in ((1, Heat, 1), (2, Grid, 6)):
+        comparing.click(view.pages, view.pages.tabRect(page).center())
+        assert [type(panel) for panel in view.figure.panels] == [kind] * count
+        assert not view.grab().isNull()
+    assert comparison.cases[0].world == load_world("zhao-5x5").with_rewards(forbidden=-1)
+
+
+def test_a_mistake_is_explained_in_place(comparing):
+    comparing.enter(comparing.window.form.sweeps[0].values, "0.1, 7")
+    assert (comparing.run(), "from 0 to 1" in comparing.window.status.text()) == (None, True)
+
+
+def test_a_long_sweep_asks_first_fills_in_live_and_keeps_what_is_finished(lab, comparing, monkeypatch):
+    window = comparing.window
+    comparing.run(seeds=30_000, steps="1M")
+    assert "90,000 runs will take about" in comparing.answer(Answer.Yes)
+    comparing.wait(lambda: window.results.runs.model().rowCount() > 3)
+    comparing.press("Cancel")
+    comparing.wait(lambda: window.run.text() == "Run")
+    assert 3 < len(window.results.comparison.results) < 90_000
+    monkeypatch.setattr(compare_window, "LONG", 0)  # as if it had run for long
+    lab.keys("Ctrl+Q")
+    assert "Save the comparison" in comparing.answer(Answer.Discard)
+    assert not lab.window.isVisible()
+
+
+def test_saving_opening_and_exporting(comparing, tmp_path):
+    results = comparing.run().results
+    for button, name in (("Save", "mine.mccompare"), ("CSV", "runs.csv"), ("Figure", "figure.png")):
+        comparing.press(button)
+        comparing.name_file(tmp_path / name)
+    assert load_comparison(tmp_path / "mine.mccompare").results == results
+    assert [float(row["regret"]) for row in csv.DictReader((tmp_path / "runs.csv").read_text().splitlines())] == [
+        run["regret"] for run in results
+    ]
+    assert QImage(str(tmp_path / "figure.png")).width() == 3000
+    comparing.press("Open")
+    comparing.name_file(DATA / "format-1.mccompare")
+    assert (comparing.window.form.sweeps[0].values.text(), comparing.window.results.cases.model().rowCount()) == (
+        "0.1, 0.2",
+        2,
+    )
+
+
+def test_pinned_curves_stay_for_the_next_run(lab):
+    lab.train(200)
+    lab.keys("Ctrl+P")
+    lab.set(seed=1)
+    lab.train(50)
+    assert (
+        lab.window.plots.pinned[0].getData()[1].tolist()
+        == Run("zhao-5x5").train(episodes=200).curves().mean_return.tolist()
+    )
+    lab.keys("Ctrl+P")
+    assert len(lab.window.plots.pinned[0].getData()[1]) == 0
+
+
+def test_every_lesson_is_drawn_and_opens_in_the_lab(lab):
+    gallery = Beside(lab, "Ctrl+L", "lessons")
+    window = gallery.window
+    for row in range(len(LESSONS)):
+        gallery.click(window.list.viewport(), window.list.visualItemRect(window.list.item(row)).center())
+        gallery.wait(lambda: window.outcome)
+        assert window.finding.text() == window.outcome.finding
+        assert not window.grab().isNull()
+        gallery.press("Open in the lab")
+        lab.settle()
+        assert (lab.session.task.world, lab.session.task.setup, lab.session.budget, lab.session.problem) == (
+            *window.outcome.lab,
+            "",
+        )
+
+
+def test_the_episode_length_slider(lab):
+    gallery = Beside(lab, "Ctrl+L", "lessons")
+    gallery.keys(*["Down"] * 4)
+    slider = gallery.window.sliders["episode_length"]
+    for key, length in ((Qt.Key.Key_End, 100), (Qt.Key.Key_Home, 1)):
+        QTest.keyClick(slider, key)
+        gallery.wait(lambda: gallery.window.outcome)
+        assert gallery.window.outcome.facts == lesson("episode-length", episode_length=length).facts
