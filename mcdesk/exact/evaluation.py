@@ -1,9 +1,10 @@
-"""A policy's exact values: v = r_π + γ P_π v, solved as one sparse linear system."""
+"""A policy's exact values: v = r_π + γ P_π v, solved as one linear system."""
 
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from scipy.linalg.lapack import dgetrf, dgetrs
 from scipy.sparse import csc_array, csr_array
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import spilu, splu
@@ -14,6 +15,7 @@ from mcdesk.worlds.policy import probabilities
 from mcdesk.worlds.table import Bools, Floats, Ints, Table
 
 _AS_GOOD_AS_NEVER = 1e12  # expected steps to the end beyond which rounding swamps the values
+_SMALL = 90  # states up to which setting up a sparse system takes longer than solving a dense one
 # The systems are diagonally dominant, so they need no pivoting; small panels suit their few entries.
 _NO_PIVOTS: dict[str, Any] = {"diag_pivot_thresh": 0, "relax": 1, "panel_size": 1}
 _orders: WeakKeyDictionary[Table, Ints] = WeakKeyDictionary()
@@ -70,11 +72,17 @@ def _trapped(edges: tuple[Ints, Ints], can_end: Bools) -> Bools:
 
 def _solve(table: Table, edges: tuple[Ints, Ints], weight: Floats, right_side: Floats) -> Floats:
     """x in (I − W) x = right_side."""
+    size = table.states
+    if size <= _SMALL:
+        # Factoring the transpose needs no pivoting either, which keeps a value of 0 exactly 0.
+        system = np.eye(size) - np.bincount(edges[0] * size + edges[1], weight, size * size).reshape(size, size)
+        lu, pivots, singular = dgetrf(system.T)
+        return np.full(right_side.shape, np.nan) if singular else dgetrs(lu, pivots, right_side, trans=1)[0] + 0.0
     place = _elimination_order(table)
     ordered = np.empty_like(right_side)
     ordered[place] = right_side
     try:
-        factors = splu(_system(table.states, place[edges[0]], place[edges[1]], weight), "NATURAL", **_NO_PIVOTS)
+        factors = splu(_system(size, place[edges[0]], place[edges[1]], weight), "NATURAL", **_NO_PIVOTS)
     except RuntimeError:  # singular: at γ = 1, a chance of ending that rounds to 0
         return np.full(right_side.shape, np.nan)
     return np.asarray(factors.solve(ordered)[place] + 0.0)  # + 0.0 turns −0 into 0
