@@ -56,6 +56,10 @@ class Comparison:
     def of(cls, experiment: Experiment) -> "Comparison":
         return cls(experiment.cases(), experiment.seeds, experiment.budget, experiment)
 
+    @property
+    def only_predicts(self) -> bool:
+        return all(case.setup.method.predicts for case in self.cases)
+
     def add(self, case: int, seed: int, trial: Trial) -> None:
         self.points[case, seed] = trial.points
         if trial.values is not None:

@@ -1,7 +1,7 @@
 """A comparison as the panels of a figure, and as a table."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import numpy as np
 
@@ -11,8 +11,9 @@ from mcdesk.comparing.sweeps import SWEEPABLE
 from mcdesk.i18n import N_, tr
 from mcdesk.learners.algorithms import ALGORITHMS
 from mcdesk.runs.layout import one_hot
-from mcdesk.runs.panels import Grid, Heat, Lines, Panel, Series, Sheet
+from mcdesk.runs.panels import Caption, Grid, Heat, Lines, Panel, Series, Sheet
 from mcdesk.wording import number, short_count
+from mcdesk.worlds.grid import GridWorld
 
 MOST_SHOWN = 12  # curves, or policies, in one figure
 CURVES = {
@@ -31,7 +32,21 @@ MEASURES = {
 
 
 def _shown_cases(comparison: Comparison, cases: list[int] | None) -> list[int]:
-    return (cases or list(range(len(comparison.cases))))[:MOST_SHOWN]
+    return [case for case in cases or range(len(comparison.cases)) if comparison.done[case].any()][:MOST_SHOWN]
+
+
+def described(world: GridWorld, swept: Container[str] = ()) -> str:
+    rules, (rows, columns) = world.rules, world.shape
+    details = [f"{rows}×{columns}"] + [f"γ = {rules.gamma:g}"] * ("gamma" not in swept)
+    details += [tr("slip {slip:.3g}", slip=rules.slip)] * (bool(rules.slip) and "slip" not in swept)
+    return (world.name[:40] or tr("Untitled")) + f" ({', '.join(details)})"
+
+
+def caption(comparison: Comparison, left_out: bool = False) -> Caption:
+    """What a figure is of, so that it can stand alone in a report."""
+    world = described(comparison.cases[0].world, comparison.cases[0].swept)
+    text = tr("On {world}, with {seeds:,} seeds.", world=world, seeds=int(comparison.done.sum(axis=1).max()))
+    return Caption(text + " " + tr("Only the first {most} set-ups are drawn.", most=MOST_SHOWN) if left_out else text)
 
 
 def curve_panel(comparison: Comparison, what: int, against: str = "steps", cases: list[int] | None = None) -> Lines:
@@ -49,8 +64,10 @@ def curve_panel(comparison: Comparison, what: int, against: str = "steps", cases
 
 
 def curve_panels(comparison: Comparison, against: str = "steps", cases: list[int] | None = None) -> list[Panel]:
-    only_prediction = all(case.setup.method.predicts for case in comparison.cases)
-    return [curve_panel(comparison, what, against, cases) for what in (RETURN, ERROR, REGRET)[: 3 - only_prediction]]
+    return [
+        curve_panel(comparison, what, against, cases)
+        for what in (RETURN, ERROR, REGRET)[: 3 - comparison.only_predicts]
+    ]
 
 
 def heat_panels(comparison: Comparison, measure: str, summaries: Sequence[Summary]) -> list[Panel]:
@@ -116,7 +133,6 @@ def summary_sheet(comparison: Comparison) -> Sheet:
 def report_panels(comparison: Comparison) -> list[Panel]:
     """What `--plot` draws."""
     against = "episodes" if comparison.budget and comparison.budget.unit == "episodes" else "steps"
-    measure = "error" if all(case.setup.method.predicts for case in comparison.cases) else "regret"
-    return curve_panels(comparison, against) + heat_panels(
-        comparison, measure, [*map(comparison.summary, range(len(comparison.cases)))]
-    )
+    summaries = [comparison.summary(case) for case in range(len(comparison.cases))]
+    heat = heat_panels(comparison, "error" if comparison.only_predicts else "regret", summaries)
+    return [*curve_panels(comparison, against), *heat, caption(comparison, len(comparison.cases) > MOST_SHOWN)]

@@ -18,7 +18,7 @@ def _like(name: str, default: Value, **changes: Any) -> dict[str, Option]:
 
 def _steps(default: int) -> dict[str, Option]:
     label, tip = N_("Steps"), N_("How long each run trains.")
-    return {"steps": Option(default, label, tip, low=10_000, high=20_000_000, step=default // 2)}
+    return {"steps": Option(default, label, tip, low=250_000, high=8_000_000, step=250_000)}
 
 
 _LESSONS = (
@@ -35,7 +35,7 @@ _LESSONS = (
     ),
     Lesson(
         "coin-flips",
-        N_("Estimating a mean (Figure 5.2)"),
+        N_("Estimating a mean (Zhao, Figure 5.2)"),
         N_(
             "A fair coin pays +1 or −1. The mean of n flips tends to 0, and its variance is 1/n. That needs the flips "
             "to be independent. A sticky coin repeats its last flip now and then: it is still fair, but each flip "
@@ -62,18 +62,18 @@ _LESSONS = (
     ),
     Lesson(
         "mc-basic",
-        N_("MC Basic, an iteration at a time (Figure 5.3)"),
+        N_("MC Basic, an iteration at a time (Zhao, Figure 5.3)"),
         N_(
             "MC Basic is policy iteration with rollouts in place of a model. It tries each action in each cell, "
             "follows the present policy from there, and then points each arrow at the best return. Nothing slips "
-            "here, so one episode for each pair is enough."
+            "here, so one episode for each pair is enough. Ties break at random, so a tied arrow may turn."
         ),
         "basic.iterations",
         {"iteration": Option(1, N_("Iteration"), N_("Which iteration to show."), low=1, high=4)},
     ),
     Lesson(
         "episode-length",
-        N_("Episode length (Figure 5.4)"),
+        N_("Episode length (Zhao, Figure 5.4)"),
         N_(
             "A cell learns of the target only if an episode from it is long enough to get there. As episodes grow, "
             "values appear next to the target first. They need not be endless: the arrows are right long before the "
@@ -106,7 +106,7 @@ _LESSONS = (
     ),
     Lesson(
         "one-long-episode",
-        N_("Learning from a single long episode (Figure 5.5)"),
+        N_("Learning from a single long episode (Zhao, Figure 5.5)"),
         N_(
             "With ε = 0.5, one episode of a million steps visits every pair many times, and so can stand in for all "
             "exploring starts. The book's figure fits only if the averages restart with each episode, which its "
@@ -117,7 +117,7 @@ _LESSONS = (
     ),
     Lesson(
         "epsilon-cost",
-        N_("What ε costs (Figures 5.6 and 5.7)"),
+        N_("What ε costs (Zhao, Figures 5.6 and 5.7)"),
         N_(
             "Random moves lower every value, most of all near forbidden cells. With a large ε, the best ε-greedy "
             "policy keeps away from the target. The book prints ε = 0, 0.1, 0.2 and 0.5. Its numbers fit only if a "
@@ -128,7 +128,7 @@ _LESSONS = (
     ),
     Lesson(
         "epsilon-explores",
-        N_("What ε explores (Figure 5.8)"),
+        N_("What ε explores (Zhao, Figure 5.8)"),
         N_(
             "These are the visits to each pair in a million steps. The book finds about 8,000 each at ε = 1, and at "
             "ε = 0.5 one pair past 250,000 while many get a few hundred. The policy that it names falls short of that "
@@ -143,7 +143,8 @@ _LESSONS = (
         N_(
             "Exploring Starts “cannot converge to a suboptimal policy”: that is about fixed points, with returns that "
             "are never cut. A real run cuts its episodes, so late visits see no future, and its plain average keeps "
-            "the returns of early, bad policies. Look-ahead mends the first, and favouring recent returns the second."
+            "the returns of early, bad policies. Favouring recent returns does most for the arrows; look-ahead "
+            "takes the bias out of the values, as the error shows."
         ),
         "contests.as_printed",
         _steps(2_000_000),

@@ -34,20 +34,21 @@ def _run(cases: dict[str, Case], steps: int, seeds: int) -> Comparison:
     return fill(Comparison(list(cases.values()), seeds, Budget("steps", steps)))
 
 
-def _by_regret(cases: dict[str, Case], steps: int, seeds: int) -> Outcome:
+def _by_regret(cases: dict[str, Case], steps: int, seeds: int, with_share: bool = True) -> Outcome:
     """The regret curves, the table, and in words who did best. The first case opens in the lab."""
     comparison = _run(cases, steps, seeds)
     summaries = {name: comparison.summary(i) for i, name in enumerate(cases)}
     ranking = "; ".join(
-        f"{cases[name].label}: {number(summary.regret, 2)}"
+        f"{cases[name].label} ({number(summary.regret, 2)})"
         for name, summary in sorted(summaries.items(), key=lambda item: item[1].regret)
     )
-    finding = tr("Mean regret after {steps:,} steps, least first. {ranking}.", steps=steps, ranking=ranking)
+    finding = tr("Mean regret after {steps:,} steps, least first: {ranking}.", steps=steps, ranking=ranking)
     sheet, first = summary_sheet(comparison), comparison.cases[0]
     # The first few episodes are the same mess for all, and would flatten what follows.
     chart = curve_panel(comparison, REGRET)
     late = [Series(s.label, s.x[_LATE], s.y[_LATE], None if s.band is None else s.band[_LATE]) for s in chart.series]
-    panels: list[Panel] = [chart._replace(series=late), sheet._replace(rows=[row[:5] for row in sheet.rows])]
+    rows = [[*row[: 4 if with_share else 2], *row[4:6]] for row in sheet.rows]
+    panels: list[Panel] = [chart._replace(series=late), sheet._replace(rows=rows)]
     facts = {name: summary._asdict() for name, summary in summaries.items()}
     return Outcome(panels, finding, facts, InTheLab(first.world, first.setup, comparison.budget))
 
@@ -80,7 +81,7 @@ def equal_steps(slip: float, steps: int) -> Outcome:
         "exploring_starts": case(tr("Exploring Starts")),
         "epsilon_greedy": case(tr("ε-greedy"), "mc-epsilon-greedy"),
     }
-    return _by_regret(cases, steps, 14)
+    return _by_regret(cases, steps, 14, with_share=False)
 
 
 def as_printed(steps: int) -> Outcome:
@@ -118,6 +119,6 @@ def start_at_s(epsilon: float, steps: int) -> Outcome:
         "any_cell": case(tr("In any cell"), start="cells"),
         "bonus": case(tr("At S, with a bonus β = 10"), "mc-count-bonus", bonus=10),
     }
-    outcome = _by_regret(cases, steps, 8)
+    outcome = _by_regret(cases, steps, 8, with_share=False)
     note = tr("The bonus is judged by its greedy arrows against v*, the others against the best ε-greedy policy.")
     return outcome._replace(finding=f"{outcome.finding} {note}")

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mcdesk.comparing.results import mean_and_band
 from mcdesk.exact.optimum import optimum
 from mcdesk.i18n import tr
 from mcdesk.learners.learner import Learner
@@ -78,7 +79,15 @@ def coin_flips(stickiness: float, seed: int) -> Outcome:
     )
     # One move from the middle, which slips to either side: a coin.
     coin = world_from_keys(
-        {"map": "HST", "slip": 1, "stay": False, "target_ends": True, "arrows": "*^*", "rewards": {"hole": -1}}
+        {
+            "name": tr("A coin: it slips to −1 or +1"),
+            "map": "HST",
+            "slip": 1,
+            "stay": False,
+            "target_ends": True,
+            "arrows": "*^*",
+            "rewards": {"hole": -1},
+        }
     )
     lab = InTheLab(coin, make_setup("mc-prediction", changes={"estimate": "states"}), Budget("episodes", 200))
     return Outcome(panels, finding, {"variance": fair, "sticky_variance": sticky}, lab)
@@ -94,14 +103,17 @@ def visits(episodes: int) -> Outcome:
         )
         used, errors = _prediction_errors(task, counts)
         figures = used, np.nanmean(errors, axis=(0, 2)), np.nanstd(errors, axis=(0, 2))
-        for lines, figure in zip(series, figures, strict=True):
-            lines.append(Series(tr(label), counts, figure))
+        # The estimates of one seed are alike, so the band goes by seeds.
+        bias_band = mean_and_band(np.nansum(errors, axis=2))[1] / np.isfinite(errors).sum(axis=2).mean(axis=0)
+        for lines, figure, band in zip(series, figures, (None, bias_band, None), strict=True):
+            lines.append(Series(tr(label), counts, figure, band))
         facts[rule] = dict(zip(("returns", "bias", "spread"), (figure.tolist() for figure in figures), strict=True))
-    titles = tr("Returns used per episode"), tr("Bias"), tr("Standard deviation")
+    titles = tr("Returns used per episode"), tr("Bias, with its 95% band"), tr("Standard deviation")
     finding = tr(
-        "An episode gives 1, {first:.1f} and {every:.1f} returns. Only every visit is biased, by {bias:+.1f} after one "
-        "episode, and that fades. Its extra returns are so alike that its spread ends at {every_spread:.2f}, against "
-        "{first_spread:.2f} for first visit and {initial_spread:.2f} for initial.",
+        "An episode gives 1, {first:.1f} and {every:.1f} returns. Every visit is biased, by {bias:+.1f} after one "
+        "episode, and that fades; the others are off only by chance. Every visit's extra returns are so alike that "
+        "its spread ends at {every_spread:.2f}, against {first_spread:.2f} for first and {initial_spread:.2f} for "
+        "initial.",
         first=facts["first"]["returns"][-1],
         every=facts["every"]["returns"][-1],
         bias=facts["every"]["bias"][0],

@@ -46,4 +46,10 @@ class Sheet(NamedTuple):
     rows: Sequence[Sequence[str]]  # the first is the header
 
 
-Panel = Lines | Grid | Heat | Sheet
+class Caption(NamedTuple):
+    """A line under the whole figure."""
+
+    title: str
+
+
+Panel = Lines | Grid | Heat | Sheet | Caption

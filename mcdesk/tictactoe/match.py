@@ -70,6 +70,7 @@ class Match:
             return
         if self.result:
             self.score[self.result] -= 1
+            self.record = None
         if self.player and self._lesson:
             kept = tuple(lesson for lesson in self.player.lessons if lesson is not self._lesson)
             self.player, self._lesson = replace(self.player, lessons=kept), None

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QMenu, QSlider
+from PySide6.QtWidgets import QMenu
 
 from mcdesk.i18n import tr
-from mcdesk.runs.pace import PACES, SPEEDING_UP
 from mcdesk.ui.canvas.canvas import Canvas
 from mcdesk.ui.editor.generate import GenerateDialog
 from mcdesk.ui.files.gallery import Gallery
 from mcdesk.ui.help import show_about, show_keys
 from mcdesk.ui.panels.form import finish_typing
-from mcdesk.ui.widgets import Keys, Label, action, button, show_dialog, toolbar
+from mcdesk.ui.panels.pace import PaceControl
+from mcdesk.ui.widgets import Keys, action, button, show_dialog, toolbar
 from mcdesk.worlds.saving import world_text
 
 if TYPE_CHECKING:
@@ -233,18 +233,8 @@ class Commands(QObject):
 
     def _make_toolbar(self) -> None:
         self.toolbar = bar = toolbar(self._window)
-        self.pace = QSlider(Qt.Orientation.Horizontal)
-        self.pace.setMaximum(len(PACES) - 1)
-        self.pace.setPageStep(1)
-        self.pace.setMaximumWidth(120)
-        self.pace.setToolTip(tr("How fast to train. The pace never changes what is learned."))
-        self.pace.setAccessibleName(tr("Pace"))
-        self._pace_name, pace_title = Label(tone="faint"), Label(tr("Pace"))
-        self._pace_name.setMinimumWidth(max(bar.fontMetrics().horizontalAdvance(tr(pace.label)) for pace in PACES) + 16)
-        for label in (pace_title, self._pace_name):
-            label.setContentsMargins(6, 0, 6, 0)
-        self.pace.valueChanged.connect(self._set_pace)
-        self.pace.setValue(PACES.index(SPEEDING_UP))
+        pace = PaceControl(self._window.session.trainer)
+        self.pace = pace.slider
         self.train_button = button(self.train)
         self.train_button.setObjectName("primary")
         self.train_button.setMinimumWidth(6 * bar.fontMetrics().height())
@@ -256,7 +246,7 @@ class Commands(QObject):
                 button(self.undo, False),
                 button(self.redo, False),
             ),
-            (self.train_button, button(self.step), button(self.reset), pace_title, self.pace, self._pace_name),
+            (self.train_button, button(self.step), button(self.reset), pace),
             (
                 button(self.replay),
                 button(self.present, False),
@@ -289,10 +279,6 @@ class Commands(QObject):
 
     def _canvases(self) -> list[Canvas]:
         return [canvas for canvas in (*self._window.board.canvases, self._window.replay.canvas) if canvas.isVisible()]
-
-    def _set_pace(self, index: int) -> None:
-        self._window.session.trainer.set_pace(PACES[index])
-        self._pace_name.setText(tr(PACES[index].label))
 
     def _toggle_replay(self) -> None:
         if self._window.replaying:

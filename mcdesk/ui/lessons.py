@@ -32,6 +32,7 @@ class LessonsWindow(Satellite):
 
         self.list = tipped(QListWidget(), tr("Choose a lesson."))
         self.list.setWordWrap(True)
+        self.list.setSpacing(5)
         self.list.addItems([f"{number}. {tr(lesson.title)}" for number, lesson in enumerate(LESSONS.values(), 1)])
         self.list.setFixedWidth(16 * self.fontMetrics().height())
         self.list.setFrameShape(QFrame.Shape.NoFrame)

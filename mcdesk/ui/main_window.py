@@ -60,6 +60,7 @@ class MainWindow(QMainWindow):
         self.session.trainer.updated.connect(self.ready)
         self.files.changed.connect(self._name_window)
         self.files.opened.connect(lab.show_world)
+        self.files.opened.connect(self.plots.unpin)
         self.session.run_replacing.connect(self.leave_replay)
         self.plots.episode_clicked.connect(self.replay_episode)
         self.replay.episode_changed.connect(self.plots.mark)

@@ -176,7 +176,6 @@ QRadioButton::indicator, QCheckBox::indicator {{
 QRadioButton::indicator {{ border-radius: 7px; }}
 QRadioButton::indicator:checked {{ width: 7px; height: 7px; border: 4px solid {t.accent}; }}
 QCheckBox::indicator:checked {{ background: #2f6fd6; border-color: {t.accent}; image: url("{tick}"); }}
-QListWidget[wordWrap="true"]::item {{ padding: 6px 4px; }}
 QSplitter::handle {{ background: {t.line}; }}
 QStatusBar {{ border-top: 1px solid {t.line}; }}
 QStatusBar::item {{ border: none; }}

@@ -1,5 +1,6 @@
 """The real window, on whatever display there is (xvfb-run will do)."""
 
+import math
 import os
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from mcdesk import Run, load_world
 from mcdesk.learners.setup import make_setup
 from mcdesk.runs.budget import Budget
 from mcdesk.ui.application import start
+from mcdesk.ui.compare import window as compare_window
 from mcdesk.ui.main_window import MainWindow
 from mcdesk.ui.opening import Opening
 from tests.benchmarks.tools import SCRATCH, large_world, median, report, resident_megabytes, timed
@@ -142,6 +144,7 @@ def satellites(window):
     report("the slowest lesson, from the click to the screen", f"{max(times):.1f} s")
     gallery.close()
 
+    compare_window.LONG = math.inf  # nobody is here to answer its question
     window.show_compare()
     compare = window.compare
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QToolButton
 
 from mcdesk import Run, compare, lesson, load_comparison, load_world
 from mcdesk.lessons.catalogue import LESSONS
-from mcdesk.runs.panels import Grid, Heat
+from mcdesk.runs.panels import Caption, Grid, Heat
 from mcdesk.ui.compare import window as compare_window
 from tests.support import DATA
 from tests.ui.driver import Answer, Driver
@@ -46,9 +46,10 @@ def test_three_values_of_epsilon_are_one_click_away(comparing):
     )
     assert comparing.run().results == expected.results
     view = comparing.window.results
-    assert [[series.label for series in panel.series] for panel in view.figure.panels] == [
+    assert [[series.label for series in panel.series] for panel in view.figure.panels[:3]] == [
         ["ε = 0.05", "ε = 0.1", "ε = 0.2"]
     ] * 3
+    assert view.figure.panels[-1].title == "On zhao-5x5 (5×5, γ = 0.9), with 4 seeds."
     comparing.enter(view.against, "episodes")
     assert view.figure.panels[0].series[0].x[-1] == expected.results[0]["episodes"]
     comparing.press("Copy command")
@@ -77,7 +78,7 @@ def test_two_settings_give_a_heat_map_and_the_policies_stand_side_by_side(compar
     comparison = comparing.run(seeds=2)
     for page, kind, count in ((1, Heat, 1), (2, Grid, 6)):
         comparing.click(view.pages, view.pages.tabRect(page).center())
-        assert [type(panel) for panel in view.figure.panels] == [kind] * count
+        assert [type(panel) for panel in view.figure.panels] == [kind] * count + [Caption]
         assert not view.grab().isNull()
     assert comparison.cases[0].world == load_world("zhao-5x5").with_rewards(forbidden=-1)
 

@@ -103,7 +103,9 @@ def test_it_learns_from_your_games_and_remembers_after_closing(lab):
     assert f"{wins} of yours" in game.play.experience.text()
     taught = game.match.player
     game.keys("Ctrl+W")
-    again = Game(lab).match.player
+    reopened = Game(lab)
+    again = reopened.match.player
+    assert reopened.match.learning
     assert (again.games, again.lessons, (again.values == taught.values).all()) == (0, taught.lessons, True)
 
 

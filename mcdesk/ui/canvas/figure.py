@@ -50,7 +50,7 @@ def draw_figure(
     font.setWeight(QFont.Weight.DemiBold)
     painter.setFont(font)
     painter.setPen(QColor(theme.text))
-    title = painter.fontMetrics().elidedText(picture.title, Qt.TextElideMode.ElideRight, int(whole.width() - 8))
+    title = painter.fontMetrics().elidedText(picture.title, Qt.TextElideMode.ElideMiddle, int(whole.width() - 8))
     width = painter.fontMetrics().horizontalAdvance(title) + 4
     left = max(whole.left() + 2, min(shown.center().x() - width / 2, whole.right() - width - 2))
     painter.drawText(QRectF(left, shown.top() - 2.4 * line, width, 1.3 * line), _CENTRE, title)

@@ -2,12 +2,13 @@
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt, Signal
-from PySide6.QtWidgets import QAbstractItemView, QFrame, QSplitter, QTabBar
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QSizePolicy, QSplitter, QTabBar
 
 from mcdesk.comparing.results import ERROR, REGRET, Comparison, Summary
 from mcdesk.comparing.views import (
     MEASURES,
     MOST_SHOWN,
+    caption,
     curve_panels,
     heat_panels,
     policy_panels,
@@ -19,7 +20,7 @@ from mcdesk.ui.compare.tables import SortedTable
 from mcdesk.ui.figures.figure import FigureView
 from mcdesk.ui.panels.form import Choice
 from mcdesk.ui.theme import Look
-from mcdesk.ui.widgets import Label, column, row, tipped
+from mcdesk.ui.widgets import Label, column, framed, row, tipped
 from mcdesk.wording import number, short_count
 
 
@@ -48,9 +49,12 @@ class ResultsView(QFrame):
         self.runs = SortedTable(titles, tr("The runs of the selected set-up. Click one to open it in the main window."))
         self.runs.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
 
+        self._whose = Label(tone="heading")
+        self._whose.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._whose.setContentsMargins(4, 2, 0, 0)
         tables, whole = QSplitter(handleWidth=3), QSplitter(Qt.Orientation.Vertical, handleWidth=1)
         for splitter, parts, sizes in (
-            (tables, (self.cases, self.runs), [760, 270]),
+            (tables, (self.cases, framed(column(self._whose, self.runs, spacing=2))), [690, 340]),
             (whole, (self.figure, tables), [420, 190]),
         ):
             for part in parts:
@@ -70,6 +74,8 @@ class ResultsView(QFrame):
     def show_comparison(self, comparison: Comparison) -> None:
         self.comparison, self._summaries = comparison, [comparison.summary(i) for i in range(len(comparison.cases))]
         self.cases.clearSelection()
+        if comparison.only_predicts:
+            self.measure.show_value("error")
         self.refresh()
 
     def refresh(self) -> None:
@@ -80,10 +86,8 @@ class ResultsView(QFrame):
             keys = [[i, each.seeds, *(getattr(each, name) for name in MEASURES)] for i, each in enumerate(summaries)]
             self.cases.show_items(np.array(keys), lambda i: [comparison.cases[i].label, *summary_texts(summaries[i])])
             self._select()
-
-    def fit_columns(self) -> None:
-        for table in (self.cases, self.runs):
-            table.resizeColumnsToContents()
+            for table in (self.cases, self.runs):
+                table.resizeColumnsToContents()
 
     @property
     def _case(self) -> int:
@@ -104,6 +108,7 @@ class ResultsView(QFrame):
                 return [f"{seed:.0f}", number(regret, 3).replace("?", failure), number(error, 3), needed_text]
 
             self._seeds = seeds.tolist()
+            self._whose.setText(tr("Runs of {case}", case=comparison.cases[self._case].label))
             self.runs.show_items(keys, texts)
         self._draw()
 
@@ -114,17 +119,16 @@ class ResultsView(QFrame):
         if comparison is None:
             self.figure.show_panels((), tr("Choose what to compare, and press Run."))
             return
-        notes = [tr("Seed 0 of each.")] * (page == 2)
-        if page != 1 and len(chosen or comparison.cases) > MOST_SHOWN:
-            notes.append(tr("The first {most} are drawn; select others below.", most=MOST_SHOWN))
-        self.note.setText(" ".join(notes))
         if page == 0:
-            self.figure.show_panels(curve_panels(comparison, self.against.currentData(), chosen))
+            panels = curve_panels(comparison, self.against.currentData(), chosen)
         elif page == 1:
             panels = heat_panels(comparison, self.measure.currentData(), self._summaries)
-            self.figure.show_panels(panels, tr("Vary two settings to get a heat map."))
         else:
-            self.figure.show_panels(policy_panels(comparison, chosen))
+            panels = policy_panels(comparison, chosen)
+        left_out = page != 1 and len(chosen or comparison.cases) > MOST_SHOWN
+        self.note.setText(tr("Seed 0 of each.") if page == 2 else "")
+        empty = tr("Vary two settings to get a heat map.") if page == 1 else ""
+        self.figure.show_panels(panels and [*panels, caption(comparison, left_out)], empty)
 
     def _open(self, index: QModelIndex) -> None:
         self.run_chosen.emit(self._case, self._seeds[self.runs.item_at(index)])

@@ -10,6 +10,7 @@ from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QProgressBar
 
 from mcdesk.comparing.results import Comparison
+from mcdesk.comparing.views import described
 from mcdesk.errors import InputError
 from mcdesk.i18n import tr
 from mcdesk.storage import write_atomically
@@ -99,7 +100,7 @@ class CompareWindow(Satellite):
     def _describe_lab(self) -> None:
         task = self.main.session.task
         changes = ", ".join(f"{name} {value}"[:40] for name, value in task.setup.changes.items() if name != "seed")
-        text = tr("On the main window's world, {name}.", name=task.world.name[:40] or tr("Untitled"))
+        text = tr("The next comparison runs on the main window's world: {world}.", world=described(task.world))
         self.world.setText(text + " " + tr("Unless varied: {changes}.", changes=changes) if changes else text)
 
     def _complain(self, text: str) -> None:
@@ -166,7 +167,6 @@ class CompareWindow(Satellite):
 
         self._cancel = cancel
         self.results.show_comparison(comparison)
-        self.results.fit_columns()
         self._refresh()
         self._ticks.start()
         self.work.run(work, self._finish, self._finish)
@@ -175,7 +175,6 @@ class CompareWindow(Satellite):
         self._cancel = None
         self._ticks.stop()
         self._refresh()
-        self.results.fit_columns()
         if isinstance(error, InputError):
             self._complain(str(error))
         elif error:
@@ -244,7 +243,6 @@ class CompareWindow(Satellite):
         self.form.show_experiment(comparison.experiment)
         self.results.show_comparison(comparison)
         self._refresh()
-        self.results.fit_columns()
 
     def _export_csv(self) -> None:
         def write(path: Path, comparison: Comparison) -> None:

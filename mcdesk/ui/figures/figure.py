@@ -8,7 +8,8 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from mcdesk.runs.panels import Grid, Heat, Lines, Panel
+from mcdesk.i18n import tr
+from mcdesk.runs.panels import Caption, Grid, Heat, Lines, Panel, Sheet
 from mcdesk.ui.canvas.cells import Cells
 from mcdesk.ui.canvas.figure import draw_figure, grid_area
 from mcdesk.ui.canvas.layers import arrow_marks, grid_picture, visit_scale
@@ -27,6 +28,7 @@ def draw_panels(
 ) -> None:
     painter.fillRect(whole, QColor(theme.surface))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    whole, panels = _captions(painter, whole, panels, theme), _pictured(panels)
     charts = [panel for panel in panels if isinstance(panel, Lines)]
     if charts:  # charts of one figure list their series in one order, so the longest key serves all
         whole = whole.adjusted(0, draw_key(painter, whole, max((c.series for c in charts), key=len), theme), 0, 0)
@@ -49,10 +51,26 @@ def draw_panels(
             if isinstance(panel, Lines):
                 draw_lines(painter, below, panel, theme)
             elif isinstance(panel, Heat):
-                draw_heat(painter, below, panel, theme)
-            else:
+                alike = np.concatenate([each.numbers.ravel() for each in panels if isinstance(each, Heat)])
+                draw_heat(painter, below, panel, scale_over(alike), theme)
+            elif isinstance(panel, Sheet):
                 draw_sheet(painter, below, panel, theme)
         painter.restore()
+
+
+def _pictured(panels: Sequence[Panel]) -> list[Panel]:
+    return [panel for panel in panels if not isinstance(panel, Caption)]
+
+
+def _captions(painter: QPainter, whole: QRectF, panels: Sequence[Panel], theme: Theme) -> QRectF:
+    """Gives what is left of the rectangle."""
+    texts = [panel.title for panel in panels if isinstance(panel, Caption)]
+    if any(isinstance(panel, Grid) and panel.wrong is not None and panel.wrong.any() for panel in panels):
+        texts.append(tr("A red corner marks an arrow that is not optimal."))
+    height = 1.5 * painter.fontMetrics().height() * bool(texts)
+    painter.setPen(QColor(theme.faint))
+    painter.drawText(whole.adjusted(0, whole.height() - height, 0, 0), Qt.AlignmentFlag.AlignCenter, " ".join(texts))
+    return whole.adjusted(0, 0, 0, -height)
 
 
 def _title(painter: QPainter, rect: QRectF, title: str, theme: Theme) -> QRectF:
@@ -85,8 +103,9 @@ def _picture(grid: Grid, panels: Sequence[Panel]) -> Picture:
 
 def figure_file(panels: Sequence[Panel], like: QWidget, svg: bool) -> bytes:
     """For a report: always on white, and of a size that does not depend on any window."""
-    columns = len(panels) if len(panels) <= 3 else 2 if len(panels) == 4 else 3
-    size = QSize(500 * max(1, columns), 40 + 420 * math.ceil(len(panels) / max(1, columns)))
+    count = max(1, len(_pictured(panels)))
+    columns = 2 if count == 4 else min(count, 3)
+    size = QSize(max(700, 500 * columns), 60 + 420 * math.ceil(count / columns))
     whole = QRectF(0, 0, size.width(), size.height())
     return encoded(lambda painter: draw_panels(painter, whole, panels, LIGHT, 2, svg), size, like, svg)
 

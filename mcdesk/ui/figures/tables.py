@@ -8,7 +8,7 @@ from mcdesk.runs.panels import Heat, Sheet
 from mcdesk.ui import theme as colours
 from mcdesk.ui.canvas.cells import is_dark
 from mcdesk.ui.canvas.figure import draw_colour_scale
-from mcdesk.ui.canvas.picture import scale_over
+from mcdesk.ui.canvas.picture import Scale
 from mcdesk.ui.theme import Theme
 from mcdesk.wording import axis_number
 
@@ -16,12 +16,11 @@ _CENTRE = Qt.AlignmentFlag.AlignCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
-def draw_heat(painter: QPainter, whole: QRectF, heat: Heat, theme: Theme) -> None:
+def draw_heat(painter: QPainter, whole: QRectF, heat: Heat, scale: Scale, theme: Theme) -> None:
     metrics = painter.fontMetrics()
     line, names = metrics.height(), max(map(metrics.horizontalAdvance, heat.rows)) + 8
     area = whole.adjusted(names + 1.8 * line, 0.5 * line, -4.5 * line, -2.8 * line)
     width, height = area.width() / len(heat.columns), area.height() / len(heat.rows)
-    scale = scale_over(heat.numbers)
     fills = scale.argb(heat.numbers, theme)
     for (row, column), value in np.ndenumerate(heat.numbers):
         cell = QRectF(area.left() + column * width, area.top() + row * height, width - 1, height - 1)

@@ -61,6 +61,10 @@ class Plots(QFrame):
         for plot in (self.returns, self.scores):
             plot.paint_onto(painter)
 
+    def unpin(self) -> None:
+        self.pin.setChecked(False)
+        self._pin()
+
     def _pin(self) -> None:
         update = self._session.update
         self._pinned = (update.log if update and self.pin.isChecked() else CurveLog()).rows()

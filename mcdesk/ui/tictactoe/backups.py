@@ -1,6 +1,6 @@
 """The page that steps through a game's backup diagram."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QSlider
 
 from mcdesk.i18n import tr
@@ -48,14 +48,14 @@ class BackupsPage(QFrame):
         self.setLayout(column(controls, self.diagram, self.narration, margin=(10, 6), spacing=2))
         self._draw()
 
-    def show_record(self, record: GameRecord) -> None:
+    def show_record(self, record: GameRecord | None) -> None:
         self.record = record
-        if self._shown_seat not in record.seats:
-            self.seat.show_value(MARKS[record.seats[0]])
-        self.slider.blockSignals(True)
-        self.slider.setMaximum(len(record.positions) - 1)
-        self.slider.setValue(self.slider.maximum())
-        self.slider.blockSignals(False)
+        if record:
+            if self._shown_seat not in record.seats:
+                self.seat.show_value(MARKS[record.seats[0]])
+            with QSignalBlocker(self.slider):
+                self.slider.setMaximum(len(record.positions) - 1)
+                self.slider.setValue(self.slider.maximum())
         self._draw()
 
     @property
@@ -72,6 +72,6 @@ class BackupsPage(QFrame):
     def _draw(self) -> None:
         self.slider.setEnabled(self.record is not None)
         self.seat.setEnabled(self.record is not None and len(self.record.seats) > 1)
-        if self.record:
-            self.diagram.show_game(self.record, self._shown_seat, self.slider.value())
-            self.narration.setText(self.record.narration(self.slider.value(), self._shown_seat))
+        t, seat = self.slider.value(), self._shown_seat
+        self.diagram.show_game(self.record, seat, t)
+        self.narration.setText(self.record.narration(t, seat) if self.record else "")

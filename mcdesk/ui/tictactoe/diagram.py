@@ -27,7 +27,7 @@ class Diagram(QWidget):
         self.setMinimumSize(700, 11 * self.fontMetrics().height())
         self.setToolTip(tr("Solid lines are moves made, dashed ones moves considered, and red arrows backups."))
 
-    def show_game(self, record: GameRecord, seat: int, upto: int) -> None:
+    def show_game(self, record: GameRecord | None, seat: int, upto: int) -> None:
         """What comes after board `upto` is dimmed."""
         self._record, self._seat, self._upto = record, seat, upto
         self.update()

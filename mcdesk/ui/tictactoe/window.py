@@ -46,9 +46,12 @@ class TicTacToeWindow(QMainWindow):
         self._in_a_file: tuple[Lesson, ...] = ()
         self.table, self.play, self.training = GameTable(self.match, look), PlayPanel(), TrainingPanel()
         self.chances, self.backups = ChancesPage(look), BackupsPage(look)
+        self._switches = {name: getattr(self.play, name) for name in ("as_o", "values", "truths", "learning")}
         self._arrange()
         self._make_toolbar()
         self._connect()
+        for name, box in self._switches.items():
+            box.setChecked(bool(preferences().value(f"tictactoe/{name}", box.isChecked(), bool)))
         self.table.resume()
         self.table.board.setFocus()
         QTimer.singleShot(30, self, partial(self.coach.fetch_first, player))  # after the first paint
@@ -209,8 +212,7 @@ class TicTacToeWindow(QMainWindow):
 
     def _show_own_game(self) -> None:
         self._shown_record = self.match.record
-        if self.match.record:
-            self.backups.show_record(self.match.record)
+        self.backups.show_record(self.match.record)
 
     def _fetch_training_game(self, number: int) -> None:
         if self.match.player:
@@ -232,6 +234,8 @@ class TicTacToeWindow(QMainWindow):
         ask_to_save(self, tr("Save player"), tr("player"), {"mcplayer": tr("Player")}, save)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        for name, box in self._switches.items():
+            preferences().setValue(f"tictactoe/{name}", box.isChecked())
         self.hide()
         self.table.stop()
         self.coach.close()
