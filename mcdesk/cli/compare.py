@@ -1,13 +1,7 @@
 """`mcdesk compare`."""
 
-import multiprocessing
-import signal
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
-from contextlib import contextmanager
-from multiprocessing.synchronize import Barrier
 from pathlib import Path
 
 from mcdesk.cli.inputs import given, world_of
@@ -15,6 +9,7 @@ from mcdesk.cli.output import print_columns, print_json
 from mcdesk.cli.progress import Meter
 from mcdesk.comparing.experiment import make_experiment
 from mcdesk.comparing.files import results_csv
+from mcdesk.comparing.processes import workers
 from mcdesk.comparing.results import Comparison
 from mcdesk.comparing.running import cores, estimate, fill
 from mcdesk.comparing.sweeps import parse_sweeps
@@ -23,7 +18,6 @@ from mcdesk.errors import located
 from mcdesk.i18n import tr
 from mcdesk.learners.settings import OPTIONS
 from mcdesk.runs.budget import budget_of
-from mcdesk.runs.run import Run
 from mcdesk.storage import check_writable, write_atomically
 from mcdesk.ui.figures.headless import check_plot, write_plot
 from mcdesk.wording import duration
@@ -51,7 +45,7 @@ def run(arguments: Namespace) -> int:
             file=sys.stderr,
         )
     with Meter(hidden=arguments.json) as meter:
-        with _workers(jobs if seconds * jobs > _WORTH_PROCESSES else 1) as executor, meter.training():
+        with workers(jobs, seconds * jobs > _WORTH_PROCESSES) as executor, meter.training():
             fill(comparison, executor, jobs, meter.show)
         if arguments.out:
             comparison.save(arguments.out)
@@ -67,25 +61,3 @@ def run(arguments: Namespace) -> int:
         done, time = int(comparison.done.sum()), duration(comparison.seconds)
         print("\n" + tr("{done:,} of {total:,} runs, in {time}", done=done, total=comparison.done.size, time=time))
     return 130 if meter.interrupted else 0
-
-
-@contextmanager
-def _workers(jobs: int) -> Iterator[Executor | None]:
-    """Processes, as judging runs needs the GIL. All are ready before the clock starts."""
-    if jobs == 1:
-        yield None
-        return
-    context = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(jobs, context, _get_ready, (context.Barrier(jobs),)) as pool:
-        try:
-            list(pool.map(abs, range(jobs)))
-            yield pool
-        finally:  # after Ctrl+C, the runs under way are not waited for
-            for child in multiprocessing.active_children():
-                child.terminate()
-
-
-def _get_ready(everyone: Barrier) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    Run("zhao-3x3").result()
-    everyone.wait()

@@ -66,9 +66,9 @@ class Comparison:
             self.finals[case] = trial
         self.done[case, seed] = True  # last, for another thread may be reading
 
-    def curve(self, case: int, what: int) -> tuple[Floats, Floats]:
-        """The mean at each point, and the half-width of its 95% confidence interval."""
-        return mean_and_band(self.points[case, :, :, what][self.done[case].copy()])
+    def curves(self, case: int) -> tuple[Floats, Floats]:
+        """[point, field] the mean, and the half-width of its 95% confidence interval."""
+        return mean_and_band(self.points[case][self.done[case].copy()])
 
     def steps_needed(self, case: int) -> Floats:
         """[seed] the steps at the point from which all arrows stayed optimal; NaN if they did not end so."""

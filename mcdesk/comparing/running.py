@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from mcdesk.comparing.experiment import make_experiment
 from mcdesk.comparing.results import Comparison, Trial
 from mcdesk.comparing.sweeps import JOBS
-from mcdesk.comparing.trial import run_trial, seconds_for
+from mcdesk.comparing.trial import give_up_when, run_trial, seconds_for
 from mcdesk.errors import located
 from mcdesk.options import Value
 from mcdesk.runs.budget import budget_of
@@ -53,15 +53,17 @@ def fill(
     jobs, waiting, began = jobs or cores(), _order(comparison), time.perf_counter()
     running: dict[Future[Trial | None], tuple[int, int]] = {}
     with ExitStack() as cleanup:
-        stop = None  # an event cannot be sent to another process
         if executor is None:
-            executor, stop = cleanup.enter_context(ThreadPoolExecutor(jobs)), threading.Event()
+            stop = threading.Event()
+            executor = cleanup.enter_context(
+                ThreadPoolExecutor(jobs, initializer=give_up_when, initargs=(stop.is_set,))
+            )
             cleanup.callback(stop.set)
         cleanup.callback(lambda: [future.cancel() for future in running])
         finished = 0
         while True:
             for case, seed in itertools.islice(waiting, 3 * jobs - len(running)):
-                running[executor.submit(run_trial, comparison.cases[case], seed, comparison.budget, stop)] = case, seed
+                running[executor.submit(run_trial, comparison.cases[case], seed, comparison.budget)] = case, seed
             if not running:
                 break
             for future in wait(running, 0.05, FIRST_COMPLETED).done:

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from mcdesk.runs.reference import References
 from mcdesk.runs.snapshot import snapshot_of
 from mcdesk.runs.task import Task
 
-_SLICE = 5_000_000  # steps between looks at `stop`
+_SLICE = 5_000_000  # steps between chances to give up
 _PILOT_STEPS = 200_000
 
 
@@ -27,6 +28,11 @@ class _Bench(NamedTuple):
 
 
 _local = threading.local()
+
+
+def give_up_when(stopped: Callable[[], bool]) -> None:
+    """For a pool's initialiser: this worker drops the run in hand as soon as `stopped` says so."""
+    _local.stopped = stopped
 
 
 def _bench(case: Case) -> _Bench:
@@ -43,7 +49,7 @@ def _goal(learner: Learner, budget: Budget) -> Budget:
     return budget
 
 
-def run_trial(case: Case, seed: int, budget: Budget | None, stop: threading.Event | None = None) -> Trial | None:
+def run_trial(case: Case, seed: int, budget: Budget | None) -> Trial | None:
     """The same learning as `train` with this seed, without its fine curves and checkpoints. None if stopped."""
     bench = _bench(case)
     task = bench.task.with_seed(seed)
@@ -54,7 +60,7 @@ def run_trial(case: Case, seed: int, budget: Budget | None, stop: threading.Even
     points = np.empty((POINTS, len(FIELDS)))
     for i, count in enumerate(np.ceil(amount * np.geomspace(1 / 3000, 1, POINTS)).astype(int).tolist()):
         while learner.count(unit) < count:
-            if stop and stop.is_set():
+            if getattr(_local, "stopped", bool)():
                 return None
             steps = learner.count("steps") + _SLICE
             learner.learn(*((count, steps) if unit == "episodes" else (NEVER, min(count, steps))))

@@ -49,24 +49,19 @@ def caption(comparison: Comparison, left_out: bool = False) -> Caption:
     return Caption(text + " " + tr("Only the first {most} set-ups are drawn.", most=MOST_SHOWN) if left_out else text)
 
 
-def curve_panel(comparison: Comparison, what: int, against: str = "steps", cases: list[int] | None = None) -> Lines:
+def curve_panels(
+    comparison: Comparison, against: str = "steps", cases: list[int] | None = None, fields: Sequence[int] = ()
+) -> list[Lines]:
     """Against the budget's unit, a point is at the same count in every seed; against the other, at their mean."""
-    series = [
-        Series(
-            comparison.cases[case].label,
-            comparison.curve(case, STEPS if against == "steps" else EPISODES)[0],
-            *comparison.curve(case, what),
-        )
-        for case in _shown_cases(comparison, cases)
-    ]
-    title = tr("{what}: mean, 95% band", what=tr(CURVES[what]))
-    return Lines(title, tr("steps") if against == "steps" else tr("episodes"), series)
-
-
-def curve_panels(comparison: Comparison, against: str = "steps", cases: list[int] | None = None) -> list[Panel]:
+    curves = [(comparison.cases[case].label, *comparison.curves(case)) for case in _shown_cases(comparison, cases)]
+    x, x_label = (STEPS, tr("steps")) if against == "steps" else (EPISODES, tr("episodes"))
     return [
-        curve_panel(comparison, what, against, cases)
-        for what in (RETURN, ERROR, REGRET)[: 3 - comparison.only_predicts]
+        Lines(
+            tr("{what}: mean, 95% band", what=tr(CURVES[what])),
+            x_label,
+            [Series(label, mean[:, x], mean[:, what], band[:, what]) for label, mean, band in curves],
+        )
+        for what in fields or (RETURN, ERROR, REGRET)[: 3 - comparison.only_predicts]
     ]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from mcdesk.comparing.experiment import Case
 from mcdesk.comparing.results import NOT_OPTIMAL, POINTS, REGRET, Comparison
 from mcdesk.comparing.running import fill
-from mcdesk.comparing.views import curve_panel, policy_panels, summary_sheet
+from mcdesk.comparing.views import curve_panels, policy_panels, summary_sheet
 from mcdesk.i18n import tr
 from mcdesk.learners.setup import make_setup
 from mcdesk.lessons.lesson import InTheLab, Outcome
@@ -45,7 +45,7 @@ def _by_regret(cases: dict[str, Case], steps: int, seeds: int, with_share: bool 
     finding = tr("Mean regret after {steps:,} steps, least first: {ranking}.", steps=steps, ranking=ranking)
     sheet, first = summary_sheet(comparison), comparison.cases[0]
     # The first few episodes are the same mess for all, and would flatten what follows.
-    chart = curve_panel(comparison, REGRET)
+    [chart] = curve_panels(comparison, fields=[REGRET])
     late = [Series(s.label, s.x[_LATE], s.y[_LATE], None if s.band is None else s.band[_LATE]) for s in chart.series]
     rows = [[*row[: 4 if with_share else 2], *row[4:6]] for row in sheet.rows]
     panels: list[Panel] = [chart._replace(series=late), sheet._replace(rows=rows)]
@@ -61,7 +61,7 @@ def sparse_reward(nearing_reward: float, steps: int) -> Outcome:
         "dense": case(tr("Nearing pays too"), nearing_reward=nearing_reward),
     }
     comparison, total = _run(cases, steps, 6), int(maze.acting.sum())
-    facts = {name: total - float(comparison.curve(i, NOT_OPTIMAL)[0][-1]) for i, name in enumerate(cases)}
+    facts = {name: total - float(comparison.curves(i)[0][-1, NOT_OPTIMAL]) for i, name in enumerate(cases)}
     facts["changed"] = len(solve(maze, nearing_reward=nearing_reward).differs)
     finding = tr(
         "Of {total} arrows, {sparse:.0f} end optimal with the sparse reward and {dense:.0f} with the denser one, over "
@@ -71,7 +71,7 @@ def sparse_reward(nearing_reward: float, steps: int) -> Outcome:
     )
     grids = [panel._replace(scale=panel.title) for panel in policy_panels(comparison) if isinstance(panel, Grid)]
     lab = InTheLab(maze, cases["dense"].setup, comparison.budget)
-    return Outcome([*grids, curve_panel(comparison, NOT_OPTIMAL)], finding, facts | {"total": total}, lab)
+    return Outcome([*grids, *curve_panels(comparison, fields=[NOT_OPTIMAL])], finding, facts | {"total": total}, lab)
 
 
 def equal_steps(slip: float, steps: int) -> Outcome:

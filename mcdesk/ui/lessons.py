@@ -1,5 +1,6 @@
 """The gallery of lessons. It knows none of them: each brings its words, its controls and its panels."""
 
+import textwrap
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -31,10 +32,10 @@ class LessonsWindow(Satellite):
         self._wanted: object = None
 
         self.list = tipped(QListWidget(), tr("Choose a lesson."))
-        self.list.setWordWrap(True)
         self.list.setSpacing(5)
-        self.list.addItems([f"{number}. {tr(lesson.title)}" for number, lesson in enumerate(LESSONS.values(), 1)])
-        self.list.setFixedWidth(16 * self.fontMetrics().height())
+        for number, lesson in enumerate(LESSONS.values(), 1):  # Qt's own wrapping cuts some titles short
+            self.list.addItem(textwrap.fill(f"{number}. {tr(lesson.title)}", 30))
+        self.list.setFixedWidth(self.list.sizeHintForColumn(0) + 36)
         self.list.setFrameShape(QFrame.Shape.NoFrame)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.text, self.finding, self.figure = Label(wrap=True), Label(wrap=True), FigureView(main.look)

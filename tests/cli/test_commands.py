@@ -153,14 +153,12 @@ def test_figures_need_no_display(line, suffix, tmp_path):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs signals")
-def test_a_very_long_sweep_says_so_first(tmp_path):
-    words = ["compare", "zhao-5x5", "--algorithm", "mc-basic", "--seeds", "1000", "--steps", "1G", "--jobs", "1"]
-    with subprocess.Popen(
-        [sys.executable, "-m", "mcdesk", *words], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
-    ) as program:
-        said = program.stderr.readline()
-        program.send_signal(signal.SIGINT)
-        assert (program.wait(60), said.startswith("These 1,000 runs will take about")) == (130, True)
+def test_a_very_long_sweep_says_so_first_and_ctrl_c_ends_it_cleanly():
+    status, out, seen = interrupted(
+        "compare", "zhao-5x5", "--algorithm", "mc-basic", "--seeds", "1000", "--steps", "1T", "--jobs", "2"
+    )
+    assert seen.startswith(b"These 1,000 runs will take about")
+    assert (status, b"0 of 1,000 runs" in out) == (130, True)
 
 
 def test_lessons_are_listed_and_their_controls_set(mcdesk):
@@ -211,6 +209,21 @@ def test_bad_input_exits_2_with_one_line(mcdesk, line, cause):
     assert cause in mcdesk(line, 2)
 
 
+def interrupted(*words):
+    """Press Ctrl+C once a command trains on a terminal: its status, its output, and what the terminal saw."""
+    ours, theirs = os.openpty()
+    command, env = [sys.executable, "-m", "mcdesk", *words], os.environ | {"TERM": "xterm"}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=theirs, env=env) as program:
+        os.close(theirs)
+        seen = b""
+        while b"Training" not in seen:
+            seen += os.read(ours, 4096)
+        program.send_signal(signal.SIGINT)
+        out = program.communicate(timeout=60)[0]
+    os.close(ours)
+    return program.returncode, out, seen
+
+
 def python(*words, **env):
     return subprocess.run([sys.executable, *words], capture_output=True, text=True, env=os.environ | env)
 
@@ -242,17 +255,7 @@ def test_a_console_that_cannot_show_greek_still_gets_the_tables():
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
 def test_a_terminal_gets_a_progress_bar_and_ctrl_c_keeps_what_was_learned(tmp_path):
-    ours, theirs = os.openpty()
-    words = ["-m", "mcdesk", "train", "zhao-5x5", "--steps", "1e13", "--out", tmp_path / "kept.mcrun"]
-    env = os.environ | {"TERM": "xterm"}
-    with subprocess.Popen([sys.executable, *words], stdout=subprocess.PIPE, stderr=theirs, env=env) as program:
-        os.close(theirs)
-        seen = b""
-        while b"Training" not in seen:
-            seen += os.read(ours, 4096)
-        program.send_signal(signal.SIGINT)
-        out = program.communicate(timeout=60)[0]
-    os.close(ours)
+    status, out, seen = interrupted("train", "zhao-5x5", "--steps", "1e13", "--out", tmp_path / "kept.mcrun")
     kept = load_run(tmp_path / "kept.mcrun")
-    assert (program.returncode, b"Arrows" in out, b"%" in seen) == (130, True, True)
+    assert (status, b"Arrows" in out, b"%" in seen) == (130, True, True)
     assert same_memory(kept, Run("zhao-5x5").train(episodes=kept.episodes))

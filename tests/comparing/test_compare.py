@@ -10,7 +10,7 @@ from scipy import stats
 from mcdesk import InputError, Run, compare, load_comparison, load_world, train
 from mcdesk.cli.main import main
 from mcdesk.comparing.results import ERROR, NOT_OPTIMAL, REGRET, RETURN, STEPS
-from mcdesk.comparing.views import curve_panel, heat_panels, policy_panels
+from mcdesk.comparing.views import curve_panels, heat_panels, policy_panels
 from mcdesk.learners.algorithms import ALGORITHMS
 from tests.support import DATA, grid
 
@@ -67,7 +67,7 @@ def test_the_bands_are_students_95_percent_intervals():
     comparison = compare("frozen-lake-4x4", "mc-exploring-starts", seeds=8, episodes=3000)
     regrets = [run["regret"] for run in comparison.results]
     low, high = stats.ttest_1samp(regrets, 0).confidence_interval(0.95)
-    [series] = curve_panel(comparison, REGRET, "episodes").series
+    [series] = curve_panels(comparison, "episodes", fields=[REGRET])[0].series
     assert (series.x[-1], series.y[-1] - series.band[-1], series.y[-1] + series.band[-1]) == pytest.approx(
         (3000, low, high)
     )

@@ -1,5 +1,7 @@
 """A comparison's figures and tables."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QSizePolicy, QSplitter, QTabBar
@@ -16,6 +18,7 @@ from mcdesk.comparing.views import (
     summary_texts,
 )
 from mcdesk.i18n import N_, tr
+from mcdesk.runs.panels import Panel
 from mcdesk.ui.compare.tables import SortedTable
 from mcdesk.ui.figures.figure import FigureView
 from mcdesk.ui.panels.form import Choice
@@ -119,6 +122,7 @@ class ResultsView(QFrame):
         if comparison is None:
             self.figure.show_panels((), tr("Choose what to compare, and press Run."))
             return
+        panels: Sequence[Panel]
         if page == 0:
             panels = curve_panels(comparison, self.against.currentData(), chosen)
         elif page == 1:
@@ -128,7 +132,7 @@ class ResultsView(QFrame):
         left_out = page != 1 and len(chosen or comparison.cases) > MOST_SHOWN
         self.note.setText(tr("Seed 0 of each.") if page == 2 else "")
         empty = tr("Vary two settings to get a heat map.") if page == 1 else ""
-        self.figure.show_panels(panels and [*panels, caption(comparison, left_out)], empty)
+        self.figure.show_panels([*panels, caption(comparison, left_out)] if panels else (), empty)
 
     def _open(self, index: QModelIndex) -> None:
         self.run_chosen.emit(self._case, self._seeds[self.runs.item_at(index)])

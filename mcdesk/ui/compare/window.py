@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from mcdesk.ui.main_window import MainWindow
 
 LONG = 60  # seconds of computing that are worth a question, before they are spent and before they are thrown away
+_WORTH_PROCESSES = 4  # seconds; below this, threads are done before processes would have caught up
 
 
 class CompareWindow(Satellite):
@@ -145,7 +146,7 @@ class CompareWindow(Satellite):
             if cancel.is_set():
                 self._refresh()
             elif seconds < LONG:
-                self._start(comparison, cancel)
+                self._start(comparison, cancel, seconds)
             else:
                 self._refresh()
                 text = tr(
@@ -153,17 +154,19 @@ class CompareWindow(Satellite):
                     runs=comparison.done.size,
                     time=duration(seconds),
                 )
-                confirm(self, text, lambda: self._start(comparison, cancel))
+                confirm(self, text, lambda: self._start(comparison, cancel, seconds))
 
         self._cancel = cancel = threading.Event()
         self._refresh()
         self.work.run(work, decide, self._finish)
 
-    def _start(self, comparison: Comparison, cancel: threading.Event) -> None:
+    def _start(self, comparison: Comparison, cancel: threading.Event, seconds: float) -> None:
         def work() -> None:
-            from mcdesk.comparing.running import fill
+            from mcdesk.comparing.processes import workers
+            from mcdesk.comparing.running import cores, fill
 
-            fill(comparison, progress=lambda _: cancel.is_set())
+            with workers(min(cores(), comparison.done.size), seconds > _WORTH_PROCESSES) as executor:
+                fill(comparison, executor, progress=lambda _: cancel.is_set())
 
         self._cancel = cancel
         self.results.show_comparison(comparison)
