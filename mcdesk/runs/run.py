@@ -134,6 +134,7 @@ class Run:
         """Write a .mcrun file."""
         from mcdesk.runs.run_file import write_run
 
+        self.curves()  # scored here, so that `result` need not solve the world again
         write_run(self.contents(), path)
 
     # The parts that the window's worker drives the run with.
