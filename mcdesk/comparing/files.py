@@ -9,9 +9,8 @@ from mcdesk.archive import reading, require, write_archive
 from mcdesk.comparing.experiment import make_experiment
 from mcdesk.comparing.results import Comparison, Trial
 from mcdesk.i18n import tr
-from mcdesk.learners.settings import BUDGETS
 from mcdesk.randomness import STREAM
-from mcdesk.runs.budget import Budget
+from mcdesk.runs.budget import stored_budget
 from mcdesk.runs.tables import as_csv
 from mcdesk.version import VERSION
 from mcdesk.worlds.saving import world_text
@@ -45,9 +44,7 @@ def write_comparison(comparison: Comparison, path: str | PathLike[str]) -> None:
 def load_comparison(path: str | PathLike[str]) -> Comparison:
     with reading(path, tr("this is not a saved comparison, or it is damaged")) as archive:
         header, world = archive.header("comparison.json", FORMAT), read_world_file(archive.text("world.toml"))
-        budget = header["budget"] and Budget(
-            header["budget"][0], BUDGETS[header["budget"][0]].check(header["budget"][1])
-        )
+        budget = stored_budget(header["budget"])
         chosen = header["algorithms"], header["seeds"], header["sweeps"], budget, bool(header["as_printed"])
         comparison = Comparison.of(make_experiment(world, *chosen, header["settings"]))
         comparison.seconds = float(header["seconds"])

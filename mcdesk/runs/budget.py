@@ -1,6 +1,7 @@
 """How long to train. Always a count, never a time, so that a run does not depend on the machine."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mcdesk.errors import InputError
 from mcdesk.i18n import tr
@@ -22,6 +23,11 @@ def budget_of(episodes: int | None, steps: int | None, iterations: int | None) -
     if len(given) > 1:
         raise InputError(tr("give only one of episodes, steps and iterations"))
     return given[0] if given else None
+
+
+def stored_budget(entry: Sequence[Any] | None) -> Budget | None:
+    """A budget as a file holds it, checked."""
+    return Budget(entry[0], BUDGETS[entry[0]].check(entry[1])) if entry else None
 
 
 def default_budget(task: "Task") -> Budget:

@@ -15,7 +15,7 @@ from mcdesk.learners.settings import BUDGETS, OPTIONS, Settings
 from mcdesk.learners.setup import make_setup
 from mcdesk.options import check_all
 from mcdesk.randomness import STREAM
-from mcdesk.runs.budget import Budget
+from mcdesk.runs.budget import stored_budget
 from mcdesk.runs.checkpoints import Checkpoint, Checkpoints
 from mcdesk.runs.curves import COLUMNS, CurveLog
 from mcdesk.runs.edit import Edit, edit_of
@@ -110,10 +110,7 @@ class _Reader:
         run.learner.tally[:] = self._array("tally", np.float64, (3,))
         require(np.isfinite(run.learner.tally).all() and run.learner.tally[0] >= 0, "tally")
         run.seconds = float(header["seconds"])
-        run.budget, run.goal = (
-            header[name] and Budget(header[name][0], BUDGETS[header[name][0]].check(header[name][1]))
-            for name in ("budget", "goal")
-        )
+        run.budget, run.goal = stored_budget(header["budget"]), stored_budget(header["goal"])
         tasks = {entry["edit"]: run.edits[entry["edit"]].task() for entry in header["bookmarks"]}
         replays = [self._bookmark(n, entry, tasks[entry["edit"]]) for n, entry in enumerate(header["bookmarks"])]
         run.bookmarks = {replay.episode: replay for replay in replays}

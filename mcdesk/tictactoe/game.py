@@ -45,6 +45,10 @@ class Tree:
     result: Array  # [board] under perfect play, for whoever moved last: 1, 0 or −1
     perfect: Array  # [board, square] the moves that give up nothing
 
+    def by_square(self, board: int, table: Array) -> dict[int, Any]:
+        """For each free square, from 1, what `table` holds for the board that it leads to."""
+        return {i + 1: table[self.after[board, i]].item() for i in range(9) if self.legal[board, i]}
+
 
 @cache
 def tree() -> Tree:

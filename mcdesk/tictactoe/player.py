@@ -48,8 +48,7 @@ class Player:
 
     def square_values(self, board: str) -> dict[int, float]:
         """How good it thinks each free square is for whoever is to move."""
-        boards, number = tree(), _number_of(board)
-        return {i + 1: float(self.values[boards.after[number, i]]) for i in range(9) if boards.legal[number, i]}
+        return tree().by_square(_number_of(board), self.values)
 
     def moves(self, board: str) -> list[int]:
         """The squares that it may choose: all that tie for the greatest value."""

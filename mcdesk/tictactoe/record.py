@@ -39,9 +39,8 @@ class GameRecord:
 
     def considered(self, t: int) -> dict[int, float]:
         """The value of each square that was free for the move that led to board t, the best first."""
-        boards, board = tree(), self.positions["board"][t - 1]
-        options = {i: float(self.values[boards.after[board, i]]) for i in range(9) if boards.legal[board, i]}
-        return dict(sorted(options.items(), key=lambda option: -option[1]))
+        options = tree().by_square(self.positions["board"][t - 1], self.values)
+        return {square - 1: options[square] for square in sorted(options, key=lambda square: -options[square])}
 
     def backups(self, seat: int) -> list[Backup]:
         last = len(self.positions) - 1

@@ -14,7 +14,7 @@ from mcdesk.storage import write_atomically
 from mcdesk.ui.errands import Errands
 from mcdesk.ui.failures import report
 from mcdesk.ui.figures.figure import figure_file
-from mcdesk.ui.files.dialogs import ask_to_save
+from mcdesk.ui.files.dialogs import ask_to_save_image
 from mcdesk.ui.widgets import action, button, toolbar
 
 if TYPE_CHECKING:
@@ -55,11 +55,10 @@ class Satellite(QMainWindow):
         report(self, error, self.main.files.save_as)
 
     def export_figure(self, panels: Sequence[Panel], name: str) -> None:
-        def write(path: Path) -> None:
-            data = figure_file(panels, self, svg=path.suffix.lower() == ".svg")
+        def write(path: Path, data: bytes) -> None:
             self.files.run(lambda: write_atomically(path, data))
 
-        ask_to_save(self, tr("Export the figure"), name, {"png": tr("PNG image"), "svg": tr("SVG drawing")}, write)
+        ask_to_save_image(self, tr("Export the figure"), name, lambda svg: figure_file(panels, self, svg), write)
 
     def stop(self) -> None:
         """Cut short the work under way."""

@@ -5,64 +5,39 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from PySide6.QtCore import (
-    QAbstractTableModel,
     QItemSelection,
     QItemSelectionModel,
-    QModelIndex,
-    QPersistentModelIndex,
     Qt,
 )
-from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView
+from PySide6.QtWidgets import QTableView
 
+from mcdesk.ui.rows import ROOT, Index, RowTable, TitledRows
 from mcdesk.worlds.table import Floats
 
-Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
 
-
-class _Rows(QAbstractTableModel):
+class _Rows(TitledRows):
     """Sorted by numbers, and written only as far as shown, so that 100,000 rows cost nothing."""
 
     def __init__(self, view: QTableView, titles: Sequence[str]) -> None:
-        super().__init__(view)
-        self.titles = titles
+        super().__init__(view, titles)
         self.order: list[int] = []
         self.texts: Callable[[int], Sequence[str]] = lambda _: ()
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.order)
-
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return len(self.titles)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
-        wanted = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
-        return self.titles[section] if wanted else None
 
     def data(self, index: Index, role: int = 0) -> str | None:
         return self.texts(self.order[index.row()])[index.column()] if role == Qt.ItemDataRole.DisplayRole else None
 
 
-class SortedTable(QTableView):
+class SortedTable(RowTable):
     """Items are numbered by their place in `show_items`, whatever order they are shown in."""
 
     def __init__(self, titles: Sequence[str], tip: str) -> None:
-        super().__init__()
+        super().__init__(tip)
         self._rows, self._keys = _Rows(self, titles), np.zeros((0, len(titles)))
         self.setModel(self._rows)
-        self.setToolTip(tip)
-        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setTabKeyNavigation(False)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         header = self.horizontalHeader()
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
-        header.setHighlightSections(False)
-        header.setStretchLastSection(True)
         header.setResizeContentsPrecision(20)
         header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorShown(True)

@@ -45,6 +45,14 @@ def ask_to_save(
     show_dialog(dialog)
 
 
+def ask_to_save_image(
+    parent: QWidget, title: str, name: str, draw: Callable[[bool], bytes], write: Callable[[Path, bytes], object]
+) -> None:
+    """`draw` is told whether to make SVG. It runs on the window's thread, the only one that can draw widgets."""
+    kinds = {"png": tr("PNG image"), "svg": tr("SVG drawing")}
+    ask_to_save(parent, title, name, kinds, lambda path: write(path, draw(path.suffix.lower() == ".svg")))
+
+
 def _file_dialog(parent: QWidget, title: str, then: Callable[[Path], object]) -> QFileDialog:
     def chosen(name: str) -> None:
         preferences().setValue("folder", str(Path(name).parent))

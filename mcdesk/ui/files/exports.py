@@ -13,7 +13,7 @@ from mcdesk.runs.tables import curves_csv, episode_csv, table_csv
 from mcdesk.storage import write_atomically
 from mcdesk.ui.canvas.picture import Picture
 from mcdesk.ui.errands import Errands
-from mcdesk.ui.files.dialogs import ask_to_save
+from mcdesk.ui.files.dialogs import ask_to_save, ask_to_save_image
 from mcdesk.ui.files.images import encoded, grids_image
 from mcdesk.ui.panels.plots import Plots
 from mcdesk.ui.theme import Look
@@ -56,11 +56,9 @@ class Exports(QObject):
             self._csv(tr("Export the episode"), f"episode-{replay.episode}", lambda: episode_csv(replay))
 
     def _image(self, title: str, what: str, draw: Callable[[bool], bytes]) -> None:
-        def write(path: Path) -> None:
-            data = draw(path.suffix.lower() == ".svg")  # widgets can be drawn only on this thread
-            self._write(path, lambda: data)
-
-        ask_to_save(self._window, title, self._name(what), {"png": tr("PNG image"), "svg": tr("SVG drawing")}, write)
+        ask_to_save_image(
+            self._window, title, self._name(what), draw, lambda path, data: self._write(path, lambda: data)
+        )
 
     def _csv(self, title: str, what: str, make: Callable[[], bytes]) -> None:
         ask_to_save(

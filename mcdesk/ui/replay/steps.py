@@ -1,35 +1,25 @@
 """The table of an episode's steps. Rows are made as they are shown, so a million cost nothing."""
 
-from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from mcdesk.i18n import tr
 from mcdesk.runs.playback import Moment
+from mcdesk.ui.rows import ROOT, Index, RowTable, TitledRows
 from mcdesk.ui.theme import Look
 from mcdesk.wording import number
 from mcdesk.worlds.grid import ACTION_SIGNS
 
-Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
 
-
-class _Steps(QAbstractTableModel):
+class _Steps(TitledRows):
     def __init__(self, view: QTableView, look: Look) -> None:
-        super().__init__(view)
+        super().__init__(view, ("t", tr("state"), tr("action"), "r", "G", tr("update")))
         self.moment: Moment | None = None
         self._look = look
-        self._titles = ("t", tr("state"), tr("action"), "r", "G", tr("update"))
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.moment.replay.steps) if self.moment and not parent.isValid() else 0
-
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return len(self._titles)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
-        wanted = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
-        return self._titles[section] if wanted else None
 
     def data(self, index: Index, role: int = 0) -> object:
         if self.moment and role == Qt.ItemDataRole.DisplayRole:
@@ -57,32 +47,19 @@ class _Steps(QAbstractTableModel):
         return replay.why_not_counted(t) or f"{number(step['q_before'])} → {number(step['q_after'])}"
 
 
-class StepTable(QTableView):
+class StepTable(RowTable):
     chosen = Signal(int)
 
     def __init__(self, look: Look) -> None:
-        super().__init__()
+        super().__init__(tr("The episode's steps. Click one to go to it."))
         self._steps = _Steps(self, look)
         self._following = False
         self.setModel(self._steps)
-        self.setToolTip(tr("The episode's steps. Click one to go to it."))
-        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setTabKeyNavigation(False)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        line = self.fontMetrics().height()
-        self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(line + 6)
-        header = self.horizontalHeader()
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        header.setStretchLastSection(True)
-        header.setHighlightSections(False)
         # Otherwise painting the header asks, row by row, whether its column is selected.
-        header.setSelectionModel(QItemSelectionModel(self._steps, self))
-        self.setMinimumWidth(16 * line)
+        self.horizontalHeader().setSelectionModel(QItemSelectionModel(self._steps, self))
+        self.setMinimumWidth(16 * self.fontMetrics().height())
 
     def show_moment(self, moment: Moment | None) -> None:
         self._following = True

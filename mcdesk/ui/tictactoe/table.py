@@ -109,8 +109,7 @@ class GameTable(QFrame):
     def _draw(self) -> None:
         match, boards = self._match, tree()
         position, text = self._exhibit or (self._position(match.squares), self._state())
-        number = boards.number[position.board]
-        truths = {i + 1: int(boards.result[boards.after[number, i]]) for i in range(9) if boards.legal[number, i]}
+        truths = boards.by_square(boards.number[position.board], boards.result)
         self.board.show_position(
             position._replace(
                 values=position.values if self._show_values else {}, truths=truths if self._show_truths else {}

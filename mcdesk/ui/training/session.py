@@ -120,16 +120,16 @@ class Session(QObject):
         self.running_changed.emit()
 
     def _take(self, task: Task, new_run: int | None) -> None:
-        judged = self.task
         if task is not self.task:
             if (task.world.shape, task.world.actions) != (self.task.world.shape, self.task.world.actions):
                 self.reference = None
             self.task, self.prepared = task, None
+            if new_run is not None:  # the old task's problem must not keep the new run from training
+                self.problem = ""
             self.judge.set_task(task)
             self.task_replaced.emit()
         self.verdict = self.findings = None
         if new_run is not None:
-            self.problem = self.problem if task is judged else ""
             self.run_replacing.emit()
             self._valid_from, self.update = new_run, None
         for signal in (self.task_changed, self.tables_changed, self.curves_changed, self.findings_changed):
