@@ -4,16 +4,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from enum import IntEnum
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from mcdesk.errors import InputError
 from mcdesk.i18n import N_, tr
-from mcdesk.options import check_all
+from mcdesk.options import Option, check_all
 from mcdesk.worlds.policy import ANY
 from mcdesk.worlds.rules import REWARD_OPTIONS, RULE_OPTIONS, Rewards, Rules
-from mcdesk.worlds.table import Bools, Floats, Ints
+from mcdesk.worlds.table import Bools, Floats, Ints, Table
+from mcdesk.worlds.world import World
 
 MAX_SIDE = 500
 ARROWS = "^>v<o"
@@ -56,8 +57,11 @@ class Jump(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class GridWorld:
-    """An immutable world. It may be half drawn: `moves.compile_grid` says whether it can be run."""
+class GridWorld(World):
+    """It may be half drawn: `compile` says whether it can be run. State = row × columns + column."""
+
+    rule_options: ClassVar[Mapping[str, Option]] = RULE_OPTIONS
+    reward_options: ClassVar[Mapping[str, Option]] = REWARD_OPTIONS
 
     kinds: Ints  # [row, column] of Kind
     own_rewards: Floats  # [row, column]; NaN where the cell pays what its kind pays
@@ -73,7 +77,7 @@ class GridWorld:
             array.flags.writeable = False
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, GridWorld) and all(
+        return type(other) is type(self) and all(
             _same(getattr(self, f.name), getattr(other, f.name)) for f in fields(self)
         )
 
@@ -85,8 +89,20 @@ class GridWorld:
         return self.kinds.shape[0], self.kinds.shape[1]
 
     @property
-    def actions(self) -> int:
-        return 5 if self.rules.stay else 4
+    def states(self) -> int:
+        return self.kinds.size
+
+    @property
+    def action_names(self) -> tuple[str, ...]:
+        return ACTION_NAMES if self.rules.stay else ACTION_NAMES[:STAY]
+
+    @property
+    def space(self) -> tuple[object, ...]:
+        return *super().space, self.shape
+
+    @property
+    def as_rows(self) -> tuple[int, int] | None:
+        return self.shape
 
     @property
     def map(self) -> list[str]:
@@ -109,13 +125,54 @@ class GridWorld:
             by_kind[kind] = getattr(self.rewards, kind.name.lower())
         return np.where(np.isnan(self.own_rewards), by_kind[self.kinds], self.own_rewards)
 
-    def with_rules(self, **rules: float | bool) -> "GridWorld":
-        """A copy with some of gamma, stay, slip, target_ends and bump_pays_cell changed."""
-        return replace(self, rules=replace(self.rules, **check_all(RULE_OPTIONS, rules)))
+    def compile(self) -> Table:
+        from mcdesk.worlds.moves import compile_grid
 
-    def with_rewards(self, **rewards: float) -> "GridWorld":
+        return compile_grid(self)
+
+    def with_rewards(self, **rewards: float) -> Self:
         """A copy with the rewards of some kinds of cell, or of a bump, changed."""
-        return replace(self, rewards=replace(self.rewards, **check_all(REWARD_OPTIONS, rewards)))
+        return replace(self, rewards=replace(self.rewards, **check_all(self.reward_options, rewards)))
+
+    @property
+    def own_policy(self) -> Ints | None:
+        if (self.arrows == ANY).all():
+            return None
+        return np.where(self.arrows < self.actions, self.arrows, ANY).astype(np.uint8).ravel()
+
+    def without_policy(self) -> Self:
+        return replace(self, arrows=np.full(self.shape, ANY, np.uint8))
+
+    def read_policy(self, text: str) -> Ints:
+        from mcdesk.worlds.map_text import read_policy
+
+        return read_policy(text, self)
+
+    def look_alikes(self) -> Ints:
+        """The agent senses the kind of its own cell and of the four beside it. The edge is like a wall."""
+        kinds = np.where(self.kinds == Kind.START, Kind.FLOOR, self.kinds).astype(np.int64)
+        around, (rows, columns) = np.pad(kinds, 1, constant_values=Kind.WALL), self.shape
+        sights = sum(around[1 + r : 1 + r + rows, 1 + c : 1 + c + columns] << 8 * i for i, (r, c) in enumerate(STEPS))
+        _, first, group = np.unique(np.ravel(sights), return_index=True, return_inverse=True)
+        return np.asarray(first[group])
+
+    def size_text(self) -> str:
+        return f"{self.shape[0]}×{self.shape[1]}"
+
+    def state_name(self, state: int) -> str:
+        return position(divmod(int(state), self.shape[1]))
+
+    def action_sign(self, action: int) -> str:
+        return ACTION_SIGNS[action]
+
+    def outcome_note(self, state: int, action: int, label: int) -> str:
+        return "" if label == action else tr("slip {moved}", moved=ACTION_SIGNS[label])
+
+    def outcome_sentence(self, state: int, action: int, label: int) -> str:
+        meant, moved = self.action_name(action), self.action_name(label)
+        if label == action:
+            return tr("Moved {moved}, as intended", moved=moved)
+        return tr("Meant to move {meant}, but slipped {moved}", meant=meant, moved=moved)
 
 
 def from_kinds(kinds: Ints, name: str = "") -> GridWorld:

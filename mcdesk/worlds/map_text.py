@@ -93,6 +93,19 @@ def read_arrows(text: str, world: GridWorld) -> Ints:
     return arrows
 
 
+def read_policy(text: str, world: GridWorld) -> Ints:
+    """[state] from rows of arrows."""
+    name = text.strip().lower()
+    if name.isalpha() and name.strip("vo") and len(name) != world.states:
+        raise InputError(tr("use uniform, optimal, random, drawn, or rows of arrows such as >>v/^vv/>>o"))
+    arrows = read_arrows(text, world)
+    missing = (arrows >= world.actions) & (arrows != ANY)
+    if len(stays := np.argwhere(missing & world.acting)):
+        cell = position(tuple(stays[0]))
+        raise InputError(tr("the arrow at {cell} is o, but this world does not offer stay", cell=cell))
+    return np.where(missing, ANY, arrows).astype(np.uint8).ravel()
+
+
 def arrow_rows(arrows: Ints) -> list[str]:
     letters = np.full(256, ord(NO_ARROW), np.uint8)
     letters[: len(ARROWS)] = list(ARROWS.encode())

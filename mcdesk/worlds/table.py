@@ -26,6 +26,7 @@ class Table:
     terminal: Bools  # [state] reached only as the end of an episode: worth 0
     goal: Bools  # [state] the targets
     gamma: float
+    seen_as: Ints | None = None  # [state] the state that a learner takes it for, if some look alike
 
     @property
     def states(self) -> int:

@@ -1,0 +1,117 @@
+"""What every kind of world offers: its table, its rules, and its own words for states, actions and outcomes."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from mcdesk.errors import InputError
+from mcdesk.i18n import tr
+from mcdesk.options import Option, Value, check_all
+from mcdesk.worlds.policy import ANY
+from mcdesk.worlds.table import Ints, Table
+
+
+class World(ABC):
+    """Each kind is a frozen dataclass that compares by value. Only `compile` may be slow, or refuse."""
+
+    name: str
+    rules: Any  # a dataclass of `rule_options`, gamma among them
+    rule_options: ClassVar[Mapping[str, Option]]
+    reward_options: ClassVar[Mapping[str, Option]] = {}
+
+    @abstractmethod
+    def compile(self) -> Table:
+        """The transition table, or an InputError if the world cannot be run as it stands."""
+
+    @property
+    @abstractmethod
+    def states(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def action_names(self) -> tuple[str, ...]:
+        """Untranslated, as CSV files have them."""
+
+    @property
+    def actions(self) -> int:
+        return len(self.action_names)
+
+    @property
+    def space(self) -> tuple[object, ...]:
+        """Equal for two worlds that number their states and actions alike, so that tables carry over."""
+        return type(self), self.states, self.action_names
+
+    def with_rules(self, **rules: Value) -> Self:
+        """A copy with some rules, such as gamma, changed."""
+        return replace(self, rules=replace(self.rules, **check_all(self.rule_options, rules)))  # type: ignore[type-var]
+
+    def with_rewards(self, **rewards: float) -> Self:
+        """A copy with some of `reward_options` changed."""
+        check_all(self.reward_options, rewards)
+        return self
+
+    def named(self, name: str) -> Self:
+        return replace(self, name=name)  # type: ignore[type-var]
+
+    # Policies and senses.
+
+    @property
+    def own_policy(self) -> Ints | None:
+        """[state] the policy that comes with the world, if any: drawn arrows, or the book's."""
+        return None
+
+    def without_policy(self) -> Self:
+        """The same world but for `own_policy`."""
+        return self
+
+    def read_policy(self, text: str) -> Ints:
+        """[state] from what a user typed: here an action's number, or *, for each state."""
+        words = re.split(r"[\s,;/]+", text.strip("[] \n"))
+        words = list(words[0]) if len(words) == 1 else words
+        numbers = {str(action): action for action in range(self.actions)} | {"*": ANY, "null": ANY}
+        if len(words) != self.states or not numbers.keys() >= set(words):
+            cause = tr(
+                "use uniform, optimal, random, drawn, or an action from 0 to {last} for each of the {states:,} states",
+                last=self.actions - 1,
+                states=self.states,
+            )
+            raise InputError(cause)
+        return np.array([numbers[word] for word in words], np.uint8)
+
+    def look_alikes(self) -> Ints:
+        """[state] the first state that looks the same to an agent that senses only its surroundings."""
+        raise InputError(tr("only a gridworld has surroundings to sense"), "senses")
+
+    # Words for people, translated.
+
+    def size_text(self) -> str:
+        return tr("{states:,} states", states=self.states)
+
+    def state_name(self, state: int) -> str:
+        return str(state)
+
+    def action_name(self, action: int) -> str:
+        return tr(self.action_names[action])
+
+    def action_sign(self, action: int) -> str:
+        """As short as may be, for tables."""
+        return self.action_name(action)
+
+    def outcome_note(self, state: int, action: int, label: int) -> str:
+        """What chance did, in a word or two; empty if there is nothing to tell."""
+        return ""
+
+    def outcome_sentence(self, state: int, action: int, label: int) -> str:
+        """The same in full, for the replay."""
+        return ""
+
+    # For programs: a grid gives rows, positions and arrows; every other world flat lists and numbers.
+
+    @property
+    def as_rows(self) -> tuple[int, int] | None:
+        """The rows and columns that per-state results are laid out in, if they are not flat."""
+        return None
