@@ -1,13 +1,28 @@
 """Translation. Every text that a user sees passes through `tr` or `tr_n`."""
 
 import gettext
+import os
 from functools import cache
 from importlib.resources import files
+
+from mcdesk import locales
+
+
+@cache
+def language() -> str:
+    return locales.language(locales.choice())
+
+
+def speak(choice: str) -> None:
+    """Change the language of this process, and of the workers that it starts from now on."""
+    os.environ[locales.OVERRIDE] = choice
+    language.cache_clear()
+    _catalogue.cache_clear()
 
 
 @cache
 def _catalogue() -> gettext.NullTranslations:
-    return gettext.translation("mcdesk", str(files("mcdesk.resources") / "translations"), fallback=True)
+    return gettext.translation("mcdesk", str(files("mcdesk.resources") / "translations"), [language()], fallback=True)
 
 
 def tr(text: str, /, **fields: object) -> str:

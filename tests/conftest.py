@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, Phase, settings
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
-os.environ["LANGUAGE"] = "en"
+os.environ["MCDESK_LANGUAGE"] = "en"
 
 settings.register_profile("thorough", deadline=None, max_examples=2000, suppress_health_check=list(HealthCheck))
 # Shrinking a failure can take minutes; `--hypothesis-profile thorough` does it.

@@ -6,11 +6,14 @@ from collections.abc import Callable
 from types import TracebackType
 from typing import TYPE_CHECKING, TypeVar
 
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from mcdesk.ui.housekeeping import Housekeeping
+from mcdesk.ui.language import fall_back_without_font, translate_qt
 from mcdesk.ui.theme import icon_file
+from mcdesk.ui.widgets import complain
 
 if TYPE_CHECKING:
     from mcdesk.ui.main_window import MainWindow
@@ -25,17 +28,32 @@ def start(make_window: Callable[[], Window]) -> tuple[QApplication, Window]:
     app.setApplicationName("mcdesk")
     app.setStyle("Fusion")
     app.setWindowIcon(QIcon(icon_file("mcdesk")))
+    warning = fall_back_without_font()
+    translate_qt()
     window = make_window()
     window.ready.connect(Housekeeping(app).settle)
-    window.closed.connect(app.quit)
+    _serve(app, window)
+    window.show()
+    if warning:
+        complain(window, warning)
+    return app, window
+
+
+def _serve(app: QApplication, window: Window) -> None:
+    """The application ends with this window, unless another takes its place."""
+    quitting = window.closed.connect(app.quit)
+
+    def replace(successor: "MainWindow") -> None:
+        QObject.disconnect(quitting)
+        _serve(app, successor)
 
     def unexpected(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
         sys.__excepthook__(kind, error, traceback)
         window.report(error)
 
     sys.excepthook = unexpected
-    window.show()
-    return app, window
+    if hasattr(window, "replaced"):
+        window.replaced.connect(replace)
 
 
 def run_window(make_window: Callable[[], Window]) -> int:

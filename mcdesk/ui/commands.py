@@ -13,6 +13,7 @@ from mcdesk.ui.canvas.canvas import Canvas
 from mcdesk.ui.editor.generate import GenerateDialog
 from mcdesk.ui.files.gallery import Gallery
 from mcdesk.ui.help import show_about, show_keys
+from mcdesk.ui.language import LanguageMenu
 from mcdesk.ui.panels.form import finish_typing
 from mcdesk.ui.panels.pace import PaceControl
 from mcdesk.ui.widgets import Keys, action, button, show_dialog, toolbar
@@ -228,6 +229,7 @@ class Commands(QObject):
             self._make(tr("&Fit"), "", lambda: self._canvases()[0].viewport.fit(), ["Ctrl+0", "0"]),
             None,
             self._menu(tr("&Theme"), *self.themes.actions(), top=False),
+            LanguageMenu(window),
             self.present,
         )
 

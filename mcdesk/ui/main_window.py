@@ -32,6 +32,7 @@ from mcdesk.worlds.grid import GridWorld
 class MainWindow(QMainWindow):
     closed = Signal()
     ready = Signal()  # the learner's libraries are loaded
+    replaced = Signal(object)  # by this window, in another language; it comes before `closed`
 
     def __init__(self, opening: Opening) -> None:
         super().__init__()

@@ -1,14 +1,10 @@
 """What the window remembers between starts."""
 
-import os
-from pathlib import Path
-
-import platformdirs
 from PySide6.QtCore import QSettings
 
+from mcdesk.folders import state_folder
 
-def state_folder() -> Path:
-    return Path(os.environ.get("MCDESK_STATE_DIR") or platformdirs.user_state_dir("mcdesk"))
+__all__ = ["preferences", "state_folder"]
 
 
 def preferences() -> QSettings:

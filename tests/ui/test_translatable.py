@@ -13,6 +13,8 @@ from mcdesk import i18n
 from mcdesk.learners.algorithms import ALGORITHMS
 from mcdesk.ui.canvas.canvas import Canvas
 
+NEVER_TRANSLATED = {"语言 / Lan&guage", "Lan&guage", "&English", "Simplified &Chinese"}
+
 
 class Brackets:
     def __init__(self):
@@ -50,7 +52,7 @@ def bare_words(text):
     text = re.sub(r"<[^>]*>|&\w+;", "", text)
     while (inner := re.sub(r"⟦[^⟦⟧]*⟧( \(\S+\))?", "", text)) != text:  # a tip may end in its key
         text = inner
-    return set(re.findall("[A-Za-z]{3,}", text)) - {"exp"}
+    return set(re.findall("[A-Za-z]{3,}", text)) - {"exp"} if text not in NEVER_TRANSLATED else set()
 
 
 def test_every_text_in_the_window_is_translated_and_can_be_extracted(language, launch):
