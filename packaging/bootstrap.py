@@ -1,7 +1,7 @@
 """Set up a private environment in .venv, then open the window or run the tests.
 
 python3 packaging/bootstrap.py [ARGUMENTS]         run mcdesk
-python3 packaging/bootstrap.py test [ARGUMENTS]    run pytest
+python3 packaging/bootstrap.py test [ARGUMENTS]    run pytest; with no arguments, on several cores
 """
 
 import hashlib
@@ -15,6 +15,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+IN_PARALLEL = ["-q", "--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"]
 
 
 def say(text: str) -> None:
@@ -75,7 +76,7 @@ def main(arguments: list[str]) -> None:
     install_python_packages(testing)
     if testing:
         os.chdir(ROOT)
-    command = [str(PYTHON), "-m", *(["pytest", *arguments[1:]] if testing else ["mcdesk", *arguments])]
+    command = [str(PYTHON), "-m", *(["pytest", *(arguments[1:] or IN_PARALLEL)] if testing else ["mcdesk", *arguments])]
     if os.name == "nt":
         sys.exit(subprocess.call(command))
     os.execv(PYTHON, command)  # so that Ctrl+C reaches mcdesk alone
