@@ -7,6 +7,7 @@ python3 packaging/bootstrap.py test [ARGUMENTS]    run pytest; with no arguments
 import hashlib
 import importlib.util
 import os
+import runpy
 import shutil
 import subprocess
 import sys
@@ -28,15 +29,17 @@ def run(*command: object) -> None:
         sys.exit(f"This step failed: {' '.join(map(str, command))}")
 
 
+def missing_for_qt() -> list[str]:
+    qt = runpy.run_path(str(ROOT / "mcdesk/ui/system_libraries.py"))  # importing mcdesk would need its libraries
+    return list(qt["missing_packages"](qt["QT_LIBRARIES"] | qt["X11_LIBRARIES"]))
+
+
 def install_system_packages(for_window: bool) -> None:
     if sys.platform != "linux" or not shutil.which("apt-get"):
         return
-    sys.path.insert(0, str(ROOT))
-    from mcdesk.ui.display import QT_LIBRARIES, X11_LIBRARIES, missing_packages
-
     packages = []
     if for_window:
-        packages += missing_packages(QT_LIBRARIES | X11_LIBRARIES)
+        packages += missing_for_qt()
         if not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
             packages.append("fonts-dejavu-core")
     if not PYTHON.exists() and not importlib.util.find_spec("ensurepip"):
