@@ -33,8 +33,8 @@ def test_the_python_runs(code, tmp_path):
 
 
 def test_the_world_file_shows_the_defaults():
-    [text] = examples("toml")
-    world, bare = mcdesk.parse_world(text), mcdesk.parse_world("T")
+    world, *_ = map(mcdesk.parse_world, examples("toml"))
+    bare = mcdesk.parse_world("T")
     assert (world.rules, world.rewards) == (bare.rules, bare.rewards)
 
 

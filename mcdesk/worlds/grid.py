@@ -62,6 +62,7 @@ class GridWorld(World):
 
     rule_options: ClassVar[Mapping[str, Option]] = RULE_OPTIONS
     reward_options: ClassVar[Mapping[str, Option]] = REWARD_OPTIONS
+    kind_names: ClassVar[Mapping[Kind, str]] = KIND_NAMES  # the kinds of cell that it may have
 
     kinds: Ints  # [row, column] of Kind
     own_rewards: Floats  # [row, column]; NaN where the cell pays what its kind pays
@@ -82,7 +83,7 @@ class GridWorld(World):
         )
 
     def __repr__(self) -> str:
-        return f"<GridWorld {self.name!r} {self.shape[0]}×{self.shape[1]}>"
+        return f"<{type(self).__name__} {self.name!r} {self.shape[0]}×{self.shape[1]}>"
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -106,8 +107,10 @@ class GridWorld(World):
 
     @property
     def map(self) -> list[str]:
-        """The rows of letters."""
         return [row.tobytes().decode() for row in self.kinds]
+
+    def cell_of(self, state: int) -> Cell:
+        return divmod(int(state), self.shape[1])
 
     @cached_property
     def ending(self) -> Bools:
@@ -160,7 +163,7 @@ class GridWorld(World):
         return f"{self.shape[0]}×{self.shape[1]}"
 
     def state_name(self, state: int) -> str:
-        return position(divmod(int(state), self.shape[1]))
+        return position(self.cell_of(state))
 
     def action_sign(self, action: int) -> str:
         return ACTION_SIGNS[action]

@@ -5,15 +5,18 @@ from collections.abc import Mapping
 from importlib.resources import files
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from mcdesk.errors import InputError, located, suggest
 from mcdesk.i18n import N_, tr
 from mcdesk.storage import is_run_file, read_text
 from mcdesk.worlds.bare_map import parse_legend, read_bare_map
 from mcdesk.worlds.grid import MAX_SIDE, GridWorld
+from mcdesk.worlds.gym_tasks import gym_world, is_gym
+from mcdesk.worlds.world import World
 from mcdesk.worlds.world_file import read_world_file
 
-WorldSource = GridWorld | str | PathLike[str]
+WorldSource = World | str | PathLike[str]
 Legend = Mapping[str, str] | str
 
 MAX_BYTES = 40_000_000  # room for a reward and a jump in every cell of the largest map
@@ -29,9 +32,13 @@ BUILT_IN = {
     "four-rooms": N_("Four rooms joined by narrow doors, on a slippery floor."),
     "frozen-lake-4x4": N_("Gymnasium's FrozenLake: two moves in three slip sideways."),
     "frozen-lake-8x8": N_("The larger FrozenLake, where the safe way is a long one."),
+    "blackjack": N_("Sutton & Barto's Example 5.1: hit or stick, against the dealer's card."),
+    "racetrack": N_("Sutton & Barto's Exercise 5.12: take a right turn as fast as the noise allows."),
+    "racetrack-wide": N_("A wider track, with a long bend and more than one good line."),
+    "infinite-variance": N_("Sutton & Barto's Example 5.5: one state that defeats ordinary importance sampling."),
 }
 
-_WORLD_FILE_LINE = re.compile(r"""^[ \t]*(\[rewards]|["']?(map|format|name|gamma)["']?[ \t]*=)""", re.MULTILINE)
+_WORLD_FILE_LINE = re.compile(r"""^[ \t]*(\[rewards]|["']?(map|format|kind|name|gamma)["']?[ \t]*=)""", re.MULTILINE)
 _LAKE_LIST = re.compile(r"""\s*map\s*=\s*\[[\s'",SFHG]*[FG][\s'",SFHG]*]\s*""")
 
 
@@ -39,12 +46,22 @@ def built_in_names() -> list[str]:
     return list(BUILT_IN)
 
 
-def load_world(source: WorldSource, legend: Legend = "") -> GridWorld:
-    """A built-in world by name, a world file, or a bare map. `legend` says what a bare map's letters mean."""
-    if isinstance(source, GridWorld):
+def load_world(source: WorldSource, legend: Legend = "") -> Any:
+    """A built-in world by name, gym:ID, a world file, or a bare map. `legend` says what a bare map's letters mean."""
+    if isinstance(source, World):
         return source
     with located(str(source)):
+        if is_gym(source):
+            return gym_world(str(source))
         return parse_world(source_text(source), legend, world_file=is_world_file(source))
+
+
+def load_grid(source: WorldSource) -> GridWorld:
+    """Like `load_world`, where only a world with drawn cells will do."""
+    world = load_world(source)
+    if not isinstance(world, GridWorld):
+        raise InputError(tr("a gridworld is needed here"), world.name)
+    return world
 
 
 def is_built_in(source: str | PathLike[str]) -> bool:
@@ -68,7 +85,7 @@ def source_text(source: str | PathLike[str]) -> str:
     return read_text(Path(source), MAX_BYTES, too_large)
 
 
-def parse_world(text: str, legend: Legend = "", *, world_file: bool = False) -> GridWorld:
+def parse_world(text: str, legend: Legend = "", *, world_file: bool = False) -> Any:
     """The world in the text of a world file or a bare map. `world_file` rules the second out."""
     text = text.removeprefix("\ufeff")
     if world_file or (_WORLD_FILE_LINE.search(text[:100_000]) and not _LAKE_LIST.fullmatch(text[:10_000])):

@@ -57,16 +57,16 @@ def map_row(number: int) -> str:
     return tr("map row {row}", row=number)
 
 
-def read_kinds(rows: Sequence[str]) -> Ints:
+def read_kinds(rows: Sequence[str], letters: str = LETTERS) -> Ints:
     check_rectangle(rows)
     for number, row in enumerate(rows, 1):
-        if unknown := row.lstrip(LETTERS + LETTERS.lower()):
+        if unknown := row.lstrip(letters + letters.lower()):
             raise InputError(
                 tr(
                     "'{letter}' in column {column} is not a kind of cell; use {letters}",
                     letter=unknown[0],
                     column=len(row) - len(unknown) + 1,
-                    letters=" ".join(LETTERS),
+                    letters=" ".join(letters),
                 ),
                 map_row(number),
             )

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from mcdesk.errors import InputError
-from mcdesk.i18n import tr
+from mcdesk.i18n import tr, tr_n
 from mcdesk.options import Option, Value, check_all
 from mcdesk.worlds.policy import ANY
 from mcdesk.worlds.table import Ints, Table
@@ -57,6 +57,19 @@ class World(ABC):
     def named(self, name: str) -> Self:
         return replace(self, name=name)  # type: ignore[type-var]
 
+    @property
+    def map(self) -> list[str]:
+        """The rows of letters, if the world has a map."""
+        return []
+
+    def cell_of(self, state: int) -> tuple[int, int] | None:
+        """Where on the map the agent is in that state."""
+        return None
+
+    def stand_in(self, state: int, action: int, allowed: list[int]) -> int:
+        """What is done for an action that is not allowed, where a caller may ask for any."""
+        return allowed[0]
+
     # Policies and senses.
 
     @property
@@ -71,7 +84,7 @@ class World(ABC):
     def read_policy(self, text: str) -> Ints:
         """[state] from what a user typed: here an action's number, or *, for each state."""
         words = re.split(r"[\s,;/]+", text.strip("[] \n"))
-        words = list(words[0]) if len(words) == 1 else words
+        words = list(words[0]) if len(words) == 1 < self.states else words
         numbers = {str(action): action for action in range(self.actions)} | {"*": ANY, "null": ANY}
         if len(words) != self.states or not numbers.keys() >= set(words):
             cause = tr(
@@ -89,7 +102,7 @@ class World(ABC):
     # Words for people, translated.
 
     def size_text(self) -> str:
-        return tr("{states:,} states", states=self.states)
+        return tr_n("{n:,} state", "{n:,} states", self.states)
 
     def state_name(self, state: int) -> str:
         return str(state)

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -11,14 +11,17 @@ import numpy as np
 from mcdesk.errors import InputError, check_format, located
 from mcdesk.i18n import N_, tr
 from mcdesk.options import Option, check_keys
+from mcdesk.worlds.blackjack import Blackjack
 from mcdesk.worlds.grid import MAX_SIDE, NEVER_STOOD_IN, Cell, GridWorld, Jump, Kind, from_kinds, position
+from mcdesk.worlds.keys import COMMON_KEYS, NAME, expect, rules_from, text_of
 from mcdesk.worlds.map_text import check_bulk, letter_rows, read_arrows, read_kinds, too_large
-from mcdesk.worlds.rules import REWARD_OPTIONS, RULE_OPTIONS
+from mcdesk.worlds.racetrack import Racetrack, track_from
+from mcdesk.worlds.table import Ints
+from mcdesk.worlds.table_file import table_from_keys
+from mcdesk.worlds.world import World
 
-FORMAT = 1
-KEYS = ("format", "name", "map", *RULE_OPTIONS, "wind", "arrows", "cells", "rewards")
+FORMAT = 2  # which added `kind`; a plain grid is still written as format 1
 
-NAME = Option("", N_("Name"), N_("What the world is called."), free_text=True, name="name")
 WIND = Option(
     0, N_("Wind"), N_("Cells pushed upward; negative pushes down."), low=-MAX_SIDE, high=MAX_SIDE, name="wind"
 )
@@ -29,7 +32,7 @@ _VERSION = Option(FORMAT, "", "", low=1, name="format")
 _MAP_START = re.compile(r"""^[ \t]*map[ \t]*=[ \t]*("{3}|'{3}|["'[])""", re.MULTILINE)
 
 
-def read_world_file(text: str) -> GridWorld:
+def read_world_file(text: str) -> Any:
     if start := _MAP_START.search(text):  # an oversized map is refused before the slow parse
         source = text[start.end() :].partition(start[1].replace("[", "]"))[0]
         check_bulk(source)
@@ -43,38 +46,52 @@ def read_world_file(text: str) -> GridWorld:
         raise InputError(tr("not valid TOML: {reason}", reason=error)) from error
 
 
-def world_from_keys(keys: Mapping[str, Any]) -> GridWorld:
+def world_from_keys(keys: Mapping[str, Any]) -> Any:
     """The world that these keys of a world file describe."""
     check_format(_VERSION.check(keys.get("format", FORMAT)), FORMAT)
-    check_keys(keys, KEYS)
-    with located("rewards"):
-        rewards = _expect(keys.get("rewards", {}), dict, tr("must be a table, headed [rewards]"))
-        if strays := [key for key in rewards if key in KEYS]:
-            raise InputError(tr("this key must stand above the [rewards] heading"), strays[0])
-        check_keys(rewards, REWARD_OPTIONS)
-    if "map" not in keys:
-        raise InputError(tr("this key is missing"), "map")
+    readers: dict[str, Callable[[Mapping[str, Any]], World]] = {
+        "grid": _grid,
+        "racetrack": _racetrack,
+        "blackjack": _blackjack,
+        "table": table_from_keys,
+    }
+    kind = Option("grid", "", "", choices=dict.fromkeys(readers, ""), name="kind").check(keys.get("kind", "grid"))
+    return readers[kind](keys)
 
-    world = from_kinds(read_kinds(letter_rows(_lines(keys, "map"))), NAME.check(keys.get("name", "")))
-    world = world.with_rules(**{name: keys[name] for name in RULE_OPTIONS if name in keys})
-    with located("rewards"):
-        world = world.with_rewards(**rewards)
+
+def _grid(keys: Mapping[str, Any]) -> GridWorld:
+    world = _drawn(keys, GridWorld, from_kinds, "wind", "arrows", "cells")
     if "arrows" in keys:
-        text = _lines(keys, "arrows")
+        text = text_of(keys, "arrows")
         with located("arrows"):
             world = replace(world, arrows=read_arrows(text, world))
     return _with_cells(_with_wind(world, keys.get("wind", [])), keys.get("cells", []))
 
 
-def _expect(value: Any, kind: type, cause: str, *places: str) -> Any:
-    if not isinstance(value, kind):
-        raise InputError(cause, *places)
-    return value
+def _racetrack(keys: Mapping[str, Any]) -> GridWorld:
+    return _drawn(keys, Racetrack, track_from)
 
 
-def _lines(keys: Mapping[str, Any], key: str) -> str:
-    rows = keys[key] if isinstance(keys[key], list) else [keys[key]]
-    return "\n".join(_expect(row, str, tr("must be text, or a list of rows of text"), key) for row in rows)
+def _blackjack(keys: Mapping[str, Any]) -> Blackjack:
+    check_keys(keys, (*COMMON_KEYS, *Blackjack.rule_options))
+    return rules_from(keys, Blackjack(name=NAME.check(keys.get("name", ""))))
+
+
+def _drawn(
+    keys: Mapping[str, Any], kind: type[GridWorld], make: Callable[[Ints, str], GridWorld], *more: str
+) -> GridWorld:
+    """The map, rules and rewards."""
+    known = (*COMMON_KEYS, "map", *kind.rule_options, *more, "rewards")
+    check_keys(keys, known)
+    with located("rewards"):
+        rewards = expect(keys.get("rewards", {}), dict, tr("must be a table, headed [rewards]"))
+        if strays := [key for key in rewards if key in known]:
+            raise InputError(tr("this key must stand above the [rewards] heading"), strays[0])
+        check_keys(rewards, kind.reward_options)
+    kinds = read_kinds(letter_rows(text_of(keys, "map")), "".join(map(chr, kind.kind_names)))
+    world = rules_from(keys, make(kinds, NAME.check(keys.get("name", ""))))
+    with located("rewards"):
+        return world.with_rewards(**rewards)
 
 
 def _with_wind(world: GridWorld, wind: Any) -> GridWorld:
@@ -88,9 +105,9 @@ def _with_cells(world: GridWorld, entries: Any) -> GridWorld:
     shape_hint = tr("must be a list of entries like { at = [1, 2], reward = 5 }")
     own_rewards = np.full(world.shape, np.nan)
     jumps: dict[Cell, Jump] = {}
-    for number, entry in enumerate(_expect(entries, list, shape_hint, "cells"), 1):
+    for number, entry in enumerate(expect(entries, list, shape_hint, "cells"), 1):
         with located(tr("cells, entry {number}", number=number)):
-            check_keys(_expect(entry, dict, shape_hint), ("at", "reward", "jump", "jump_reward"))
+            check_keys(expect(entry, dict, shape_hint), ("at", "reward", "jump", "jump_reward"))
             cell = _cell(world, entry, "at")
             if ("reward" in entry and not np.isnan(own_rewards[cell])) or ("jump" in entry and cell in jumps):
                 raise InputError(tr("{cell} is given twice", cell=position(cell)))

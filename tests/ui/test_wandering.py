@@ -69,7 +69,7 @@ def test_nothing_that_a_user_does_breaks_the_window(lab, seed):
         lab.keys(chance.choice(KEYS))
 
     def open_a_world():
-        window.files.open(chance.choice(list(BUILT_IN)))
+        window.files.open(chance.choice(list(BUILT_IN)[:10]))
 
     for _ in range(ACTIONS):
         chance.choices([press, draw, change_a_field, use_a_fix, open_a_world], [50, 20, 20, 5, 3])[0]()

@@ -117,7 +117,7 @@ def test_tables_equal_gymnasiums(world, task, their_actions):
     assert table.start == pytest.approx(task.unwrapped.initial_state_distrib)
 
 
-@pytest.mark.parametrize("name", built_in_names())
+@pytest.mark.parametrize("name", [name for name in built_in_names() if load_world(name).as_rows])
 def test_every_built_in_table_keeps_the_contract(name):
     table = compile_grid(load_world(name))
     assert table.probability.sum(axis=2) == pytest.approx(table.allowed.astype(float))

@@ -67,7 +67,7 @@ def test_a_map_as_people_type_it(text, tmp_path):
         ('map = "."\ncells = [{at = [1, 1], jump_reward = 1}]', "entry 1: jump: this key is missing"),
         ('map = "."\ncells = [{at = [1, 1], reward = 1}, {at = [1, 1], reward = 2}]', "entry 2: .* given twice"),
         ('map = ".."\narrows = ">"', "arrows: this map needs 1 rows of 2"),
-        ('format = 2\nmap = "."\nnovelty = 1', "format: 2 is newer"),
+        ('format = 3\nmap = "."\nnovelty = 1', "format: 3 is newer"),
         ('map = "."\ngamma = ', "not valid TOML"),
         ('map = "."\ngamma 1\n', "line 2"),
         ('map = """\n' + ".\n" * 501 + '"""', "501×1.*500×500"),

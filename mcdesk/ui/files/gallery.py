@@ -29,7 +29,7 @@ class Gallery(QDialog):
         self.list.setIconSize(_SIZE)
         self.list.setGridSize(_SIZE + QSize(22, 20 + self.fontMetrics().height()))
         self.list.setMinimumSize(5 * self.list.gridSize().width() + 24, 2 * self.list.gridSize().height() + 12)
-        for name, summary in BUILT_IN.items():
+        for name, summary in list(BUILT_IN.items())[:10]:
             QListWidgetItem(_thumbnail(name, theme, self.devicePixelRatioF()), name, self.list).setToolTip(tr(summary))
         self._summary = Label()
         self.list.currentItemChanged.connect(self._describe)

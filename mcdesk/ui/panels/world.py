@@ -11,8 +11,8 @@ from mcdesk.ui.panels.form import Form
 from mcdesk.ui.widgets import Label, column
 from mcdesk.worlds.editing import resized
 from mcdesk.worlds.generators import RECIPE_OPTIONS
+from mcdesk.worlds.keys import NAME
 from mcdesk.worlds.rules import REWARD_OPTIONS, RULE_OPTIONS
-from mcdesk.worlds.world_file import NAME
 
 
 class WorldPanel(QWidget):
