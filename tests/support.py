@@ -6,7 +6,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from mcdesk.learners.algorithms import ALGORITHMS
-from mcdesk.learners.learner import Learner
+from mcdesk.learners.learner import make_learner
 from mcdesk.learners.settings import Settings
 from mcdesk.lessons.printed import tables
 from mcdesk.worlds.grid import LETTERS
@@ -16,6 +16,8 @@ from mcdesk.worlds.world_file import world_from_keys
 DATA = Path(__file__).with_name("data")
 PRINTED = {table["id"]: table for table in tables()}
 CONTROL = [name for name, method in ALGORITHMS.items() if not method.predicts]
+SAMPLING = [name for name, method in ALGORITHMS.items() if method.family.samples]
+MONTE_CARLO = [name for name, method in ALGORITHMS.items() if method.family.name == "monte_carlo"]
 
 
 def grid(rows, **keys):
@@ -78,9 +80,9 @@ def table_of(outcomes, gamma):
 
 def learner_on(table, algorithm, policy=None, **settings):
     """A learner on any table, with no fitting to the world."""
-    method = ALGORITHMS[algorithm]
+    method = ALGORITHMS[algorithm].variant(settings)
     policy = table.allowed.argmax(axis=1) if policy is None else np.array(policy)
-    return Learner(table, method, Settings(**{**method.recommended, **settings}), policy)
+    return make_learner(table, method, Settings(**{**method.recommended, **settings}), policy)
 
 
 NUMBERS = st.floats(-1e9, 1e9) | st.integers(-10, 10).map(float)

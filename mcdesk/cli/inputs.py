@@ -4,15 +4,15 @@ from argparse import Namespace
 from collections.abc import Iterable
 from typing import Any
 
-from mcdesk.worlds.grid import GridWorld
 from mcdesk.worlds.loading import load_world
+from mcdesk.worlds.world import World
 
 
-def world_of(arguments: Namespace) -> GridWorld:
+def world_of(arguments: Namespace) -> World:
     return discounted(load_world(arguments.world, arguments.legend), arguments)
 
 
-def discounted(world: GridWorld, arguments: Namespace) -> GridWorld:
+def discounted(world: World, arguments: Namespace) -> World:
     return world.with_rules(**given(arguments, ["gamma"]))
 
 

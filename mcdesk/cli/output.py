@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mcdesk.i18n import tr
-from mcdesk.runs.layout import ArrowRows, Positions
+from mcdesk.runs.layout import Actions, Positions
 from mcdesk.wording import number_format
 from mcdesk.worlds.grid import GridWorld
 from mcdesk.worlds.table import Bools, Floats
+from mcdesk.worlds.world import World
 
 _MOST_LISTED = 12
 
@@ -22,13 +23,12 @@ def print_json(fields: Mapping[str, Any]) -> None:
 
 def nested(array: NDArray[Any], cells: Bools | None = None) -> Any:
     """Lists for JSON, with null for what is not finite, and for the whole entry outside `cells`."""
-    lists = np.where(np.isfinite(array), array.astype(object), np.array(None)).tolist()
-    if cells is None:
-        return lists
-    return [
-        [entry if inside else None for entry, inside in zip(*row, strict=True)]
-        for row in zip(lists, cells.tolist(), strict=True)
-    ]
+    lists = array.astype(object)
+    lists[~np.isfinite(array)] = None
+    if cells is not None:
+        lists = np.fromiter(lists.reshape(cells.size, -1).tolist(), object).reshape(cells.shape)
+        lists[~cells] = None
+    return lists.tolist()
 
 
 def print_columns(rows: Sequence[Sequence[str]]) -> None:
@@ -36,7 +36,26 @@ def print_columns(rows: Sequence[Sequence[str]]) -> None:
     print("\n".join("  ".join(map(str.rjust, row, widths)).rstrip() for row in rows))
 
 
-def print_grids(world: GridWorld, values: Floats, arrows: ArrowRows, titles: tuple[str, str]) -> None:
+def print_tables(world: World, values: Floats, actions: Actions, titles: tuple[str, str]) -> None:
+    """With no title for the values, they are left out."""
+    if isinstance(world, GridWorld) and world.as_rows:
+        _print_grids(world, values, actions, titles)
+        return
+    show = number_format(values, digits=4)
+    rows = [
+        [
+            world.state_name(state),
+            show(values[state]) * bool(titles[0]),
+            " ".join(map(world.action_sign, np.ravel(chosen))),
+        ]
+        for state, chosen in enumerate(actions)
+        if chosen is not None
+    ]
+    print()
+    print_columns([[tr("state"), *titles], *rows])
+
+
+def _print_grids(world: GridWorld, values: Floats, arrows: Actions, titles: tuple[str, str]) -> None:
     """Values, then arrows. A cell with neither shows its letter."""
     show = number_format(values, digits=4)
     numbers = [
@@ -44,6 +63,8 @@ def print_grids(world: GridWorld, values: Floats, arrows: ArrowRows, titles: tup
         for row in zip(values.tolist(), (world.acting | world.ending).tolist(), strict=True)
     ]
     for title, grid in zip(titles, (numbers, arrows), strict=True):
+        if not title:
+            continue
         print(f"\n{title}")
         cells = [
             [text or letter for text, letter in zip(*row, strict=True)] for row in zip(grid, world.map, strict=True)
@@ -52,13 +73,14 @@ def print_grids(world: GridWorld, values: Floats, arrows: ArrowRows, titles: tup
         print_columns([header, *([f"{number} |", *row] for number, row in enumerate(cells, 1))])
 
 
-def print_cells(title: str, cells: Positions | None) -> None:
+def print_cells(world: World, title: str, cells: Positions | None) -> None:
     if cells:
-        print(f"{title} {listed(cells)}")
+        print(f"{title} {listed(world, cells)}")
 
 
-def listed(cells: Positions) -> str:
-    first = " ".join(map(str, cells[:_MOST_LISTED]))
+def listed(world: World, cells: Positions) -> str:
+    some = cells[:_MOST_LISTED]
+    first = " ".join(map(str, some)) if world.as_rows else "; ".join(map(world.state_name, some))
     return (
         first
         if len(cells) <= _MOST_LISTED
@@ -66,6 +88,6 @@ def listed(cells: Positions) -> str:
     )
 
 
-def print_marked(endless: Positions, differs: Positions) -> None:
-    print_cells(tr("The policy may never end from:"), endless)
-    print_cells(tr("Not optimal without the reward for nearing:"), differs)
+def print_marked(world: World, endless: Positions, differs: Positions) -> None:
+    print_cells(world, tr("The policy may never end from:"), endless)
+    print_cells(world, tr("Not optimal without the reward for nearing:"), differs)

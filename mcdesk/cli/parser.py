@@ -87,19 +87,19 @@ def _window() -> _Parser:
         epilog=tr("commands (each has its own --help):") + "\n" + listing,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_world("WORLD | RUN", tr("A world file, a map, a built-in name or a saved run."), nargs="?")
+    parser.add_world("WORLD | RUN", tr("A world file, a map, gym:ID, a built-in name or a saved run."), nargs="?")
     parser.add_argument("--version", action="version", version=f"mcdesk {VERSION}")
     return parser
 
 
 def _solve(parser: _Parser) -> None:
-    parser.add_world("WORLD", tr("A world file, a map, or a built-in name such as zhao-5x5."))
+    parser.add_world("WORLD", tr("A world file, a map, gym:ID, or a built-in name such as zhao-5x5."))
     for option in (OPTIONS["epsilon"], OPTIONS["policy"], HORIZON, OPTIONS["nearing_reward"]):
         parser.add_setting(option)
 
 
 def _train(parser: _Parser) -> None:
-    parser.add_world("WORLD", tr("A world file, a map, a built-in name, or a saved run to train on."))
+    parser.add_world("WORLD", tr("A world file, a map, gym:ID, a built-in name, or a saved run to train on."))
     parser.add_setting(ALGORITHM)
     parser.add_training("RUN.mcrun", *BUDGETS.values(), *OPTIONS.values())
 
@@ -110,7 +110,7 @@ def _replay(parser: _Parser) -> None:
 
 
 def _compare(parser: _Parser) -> None:
-    parser.add_world("WORLD", tr("A world file, a map, or a built-in name such as zhao-5x5."))
+    parser.add_world("WORLD", tr("A world file, a map, gym:ID, or a built-in name such as zhao-5x5."))
     parser.add_setting(ALGORITHM, action="append", required=True)
     tip = tr("A setting and its values, such as epsilon=0.1,0.2; also gamma, slip, preset or a reward. At most twice.")
     parser.add_argument("--sweep", action="append", default=[], metavar="NAME=VALUES", help=tip)

@@ -1,54 +1,56 @@
 """`mcdesk replay`."""
 
 from argparse import Namespace
+from typing import Any
 
-from mcdesk.cli.output import print_columns, print_json
+import numpy as np
+
+from mcdesk.cli.output import nested, print_columns, print_json
 from mcdesk.errors import located
 from mcdesk.i18n import tr
-from mcdesk.runs.playback import turns
-from mcdesk.runs.replay import Replay
+from mcdesk.runs.layout import written_action, written_states
 from mcdesk.runs.run_file import load_run
-from mcdesk.wording import number
-from mcdesk.worlds.grid import ARROWS
+from mcdesk.runs.stories import Story, story_of
 
 
 def run(arguments: Namespace) -> int:
     saved = load_run(arguments.run)
     with located(arguments.run):
-        replay = saved.replay(arguments.episode)
-    (_print_json if arguments.json else _print_table)(replay)
+        story = story_of(saved.replay(arguments.episode))
+    (_print_json if arguments.json else _print_table)(story)
     return 0
 
 
-def _print_json(replay: Replay) -> None:
-    names = ("state", "next", "action", "moved", "reward", "return", "counted", "visits", "q_before", "q_after")
-    columns = {name: replay.steps[name].tolist() for name in names}
-    for name in ("state", "next"):
-        columns[name] = map(replay.cell, columns[name])
-    for name in ("action", "moved"):
-        columns[name] = map(ARROWS.__getitem__, columns[name])
-    steps = [dict(zip(names, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-    print_json({"episode": replay.episode, "ended": replay.ended, "steps": steps})
-
-
-def _print_table(replay: Replay) -> None:
-    print(replay.summary())
-    rows = [["t", tr("state"), tr("action"), tr("chosen as"), tr("next"), "r", "G", "N", tr("update")]]
-    for t, step in enumerate(replay.steps):
-        slipped = tr(" slipped {arrow}", arrow=ARROWS[step["moved"]]) if step["moved"] != step["action"] else ""
-        rows.append(
-            [
-                str(t),
-                str(replay.cell(step["state"])),
-                ARROWS[step["action"]] + slipped,
-                replay.choice(t),
-                str(replay.cell(step["next"])),
-                number(step["reward"]),
-                number(step["return"]),
-                str(step["visits"]),
-                replay.why_not_counted(t) or f"{number(step['q_before'], 6)} → {number(step['q_after'], 6)}",
-            ]
+def _print_json(story: Story) -> None:
+    replay, world, steps = story.replay, story.world, story.steps
+    spelled = np.array([written_action(world, action) for action in range(world.actions)])
+    columns = {
+        **{name: written_states(world, steps[name]) for name in ("state", "next")},
+        "action": spelled[steps["action"]].tolist(),
+        "moved": (spelled[steps["moved"]] if world.as_rows else steps["moved"]).tolist(),
+        **{name: nested(steps[name]) for name in ("reward", "return", "counted", "visits", "q_before", "q_after")},
+        **{name: nested(column) for name, column in story.columns().items()},
+    }
+    fields = {"episode": replay.episode, "ended": replay.ended, "steps": _rows(columns)}
+    if "planning_steps" in story.method.settings:
+        planned = replay.updates[replay.updates["step"] >= len(steps)]
+        states, actions = np.divmod(planned["slot"], world.actions)
+        numbers = {name: planned[name].tolist() for name in ("t", "reward", "target", "q_before", "q_after")}
+        fields["planned"] = _rows(
+            {"state": written_states(world, states), "action": spelled[actions].tolist()} | numbers
         )
+    print_json(fields)
+
+
+def _rows(columns: dict[str, list[Any]]) -> list[dict[str, Any]]:
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def _print_table(story: Story) -> None:
+    print(story.summary())
+    rows = [story.titles(), *(story.row(t, story.last) for t in range(len(story.steps)))]
+    if story.method.family.samples:
+        for row, how in zip(rows, [tr("chosen as"), *map(story.choice, range(len(story.steps)))], strict=True):
+            row.insert(3, how)
     print_columns(rows)
-    for sentence in turns(replay):
-        print(sentence)
+    print("\n".join(story.ending(most=None)))

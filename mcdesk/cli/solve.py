@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from mcdesk.cli.inputs import given, world_of
-from mcdesk.cli.output import nested, print_grids, print_json, print_marked
+from mcdesk.cli.output import nested, print_json, print_marked, print_tables
 from mcdesk.errors import located
 from mcdesk.i18n import tr
 from mcdesk.runs.answer import solve
@@ -17,7 +17,7 @@ def run(arguments: Namespace) -> int:
         print_json(
             {
                 "values": nested(answer.values),
-                "q": nested(answer.q, world.acting),
+                "q": nested(answer.q, answer.acting),
                 "greedy": answer.greedy,
                 "endless": answer.endless,
                 "differs": answer.differs,
@@ -25,9 +25,9 @@ def run(arguments: Namespace) -> int:
             }
         )
         return 0
-    print(f"{arguments.world}  {world.shape[0]}×{world.shape[1]}  γ = {world.rules.gamma:g}")
-    print_grids(world, answer.values, answer.greedy, (_title(arguments), tr("Best actions")))
-    print_marked(answer.endless, answer.differs)
+    print(f"{arguments.world}  {world.size_text()}  γ = {world.rules.gamma:g}")
+    print_tables(world, answer.values, answer.greedy, (_title(arguments), tr("Best actions")))
+    print_marked(world, answer.endless, answer.differs)
     return 0
 
 

@@ -9,18 +9,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mcdesk.cli.inputs import discounted, given, world_of
-from mcdesk.cli.output import listed, nested, print_cells, print_grids, print_json, print_marked
+from mcdesk.cli.output import listed, nested, print_cells, print_json, print_marked, print_tables
 from mcdesk.cli.progress import Meter
 from mcdesk.errors import InputError, located
 from mcdesk.i18n import tr
-from mcdesk.learners.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
+from mcdesk.learners.algorithms import DEFAULT_ALGORITHM
 from mcdesk.learners.settings import BUDGETS, OPTIONS
 from mcdesk.learners.setup import make_setup
 from mcdesk.options import flag
-from mcdesk.runs.budget import budget_of
+from mcdesk.runs.budget import budget_of, check_unit
 from mcdesk.runs.task import Task
 from mcdesk.storage import check_writable, is_run_file
 from mcdesk.wording import number, optimal_arrows, short_count
+from mcdesk.worlds.grid import GridWorld
 
 if TYPE_CHECKING:
     from mcdesk.runs.diagnosis import Finding
@@ -49,9 +50,9 @@ def run(arguments: Namespace) -> int:
         findings = [] if arguments.json else training.diagnose()
 
     if arguments.json:
-        _print_json(result)
+        _print_json(training.task, result)
     else:
-        _print_report(arguments.world, result, findings)
+        _print_report(arguments.world, training.task, result, findings)
     if meter.interrupted:
         print(tr("Stopped after episode {episode:,}.", episode=result.episodes), file=sys.stderr)
     return 130 if meter.interrupted else 0
@@ -59,6 +60,7 @@ def run(arguments: Namespace) -> int:
 
 def _begin(arguments: Namespace) -> "Run":
     setup = make_setup(arguments.algorithm or DEFAULT_ALGORITHM, arguments.as_printed, given(arguments, OPTIONS))
+    check_unit(setup.method, budget_of(arguments.episodes, arguments.steps, arguments.iterations))
     task = Task(world_of(arguments), setup)
     with located(arguments.world):
         _ = task.policy  # bad input is refused before numba is loaded
@@ -80,10 +82,10 @@ def _resume(arguments: Namespace) -> "Run":
     return training
 
 
-def _print_json(result: "Result") -> None:
-    acting = result.world.acting
+def _print_json(task: Task, result: "Result") -> None:
+    acting = result.acting
     plain = ("algorithm", "policy", "episodes", "steps", "iterations", "regret", "error", "seconds")
-    used = ALGORITHMS[result.algorithm].settings
+    used = task.setup.method.settings
     print_json(
         {
             "values": nested(result.values),
@@ -95,37 +97,45 @@ def _print_json(result: "Result") -> None:
     )
 
 
-def _print_report(source: str, result: "Result", findings: "list[Finding]") -> None:
-    world, method = result.world, ALGORITHMS[result.algorithm]
+def _print_report(source: str, task: Task, result: "Result", findings: "list[Finding]") -> None:
+    world, method = result.world, task.setup.method
     print(tr("{method} on {world}, seed {seed}", method=tr(method.title), world=source, seed=result.settings.seed))
-    values = np.where(world.acting & ~result.visits.any(axis=2), np.nan, result.values)  # unvisited is not zero
+    values = np.where(result.acting & ~result.visits.any(axis=-1), np.nan, result.values)  # unvisited is not zero
     title = tr("Values") if result.settings.estimate == "states" else tr("Values, V = Σ π·Q")
-    print_grids(world, values, result.policy, (title, tr("Arrows")))
+    actions = tr("Arrows") if world.as_rows else tr("action")
+    print_tables(world, values, result.policy, (title * method.family.has_values, actions))
     print()
-    print(
-        tr(
-            "{episodes:,} episodes, {steps:,} steps, {seconds:.2f} s ({rate} steps/s)",
-            episodes=result.episodes,
-            steps=result.steps,
-            seconds=result.seconds,
-            rate=short_count(result.steps / max(result.seconds, 1e-9)),
-        )
-    )
+    print(_effort(result) if method.family.samples else _planned(result))
     if result.error is not None:
         print(tr("Error (root mean square): {error}", error=number(result.error)))
     if result.not_optimal is not None:
-        total = int(world.acting.sum())
+        total = int(result.acting.sum())
         regret = tr("not finite") if result.regret is None else number(result.regret)
         print(tr("Regret: {regret}", regret=regret))
         print(optimal_arrows(total - len(result.not_optimal), total, method.soft))
-        print_cells(tr("Not optimal:"), result.not_optimal)
-    print_marked(result.endless, result.differs)
+        print_cells(world, tr("Not optimal:"), result.not_optimal)
+    print_marked(world, result.endless, result.differs)
     if findings:
         print("\n" + tr("Why isn't it learning?"))
     for finding in findings:
-        print(f"- {finding.text}\n  {listed(finding.cells)}")
+        print(f"- {finding.text}\n  {listed(world, finding.cells)}")
         if finding.fix:
             print("  " + tr("Try: {fix}", fix=_as_flags(finding, result)))
+
+
+def _effort(result: "Result") -> str:
+    return tr(
+        "{episodes:,} episodes, {steps:,} steps, {seconds:.2f} s ({rate} steps/s)",
+        episodes=result.episodes,
+        steps=result.steps,
+        seconds=result.seconds,
+        rate=short_count(result.steps / max(result.seconds, 1e-9)),
+    )
+
+
+def _planned(result: "Result") -> str:
+    fields = {"iterations": result.iterations, "sweeps": int(result.visits.max()), "seconds": result.seconds}
+    return tr("{iterations:,} iterations, {sweeps:,} sweeps, {seconds:.2f} s", **fields)
 
 
 def _as_flags(finding: "Finding", result: "Result") -> str:
@@ -133,10 +143,8 @@ def _as_flags(finding: "Finding", result: "Result") -> str:
     settings, world = dict(finding.fix.settings), finding.fix.world
     if world and world.rules.gamma != result.world.rules.gamma:
         settings["gamma"] = world.rules.gamma
-    elif world:
+    elif isinstance(world, GridWorld) and isinstance(result.world, GridWorld):
         cleared = (np.argwhere(world.kinds != result.world.kinds) + 1).tolist()
-        return tr("floor at {cells}", cells=listed(cleared))
-    return (
-        " ".join(f"{flag(name)} {value}" for name, value in settings.items())
-        or f"--steps {max(4 * result.steps, 10**6)}"
-    )
+        return tr("floor at {cells}", cells=listed(world, cleared))
+    longer = f"--steps {max(4 * result.steps, 10**6)}" if result.steps else f"--iterations {4 * result.iterations + 1}"
+    return " ".join(f"{flag(name)} {value}" for name, value in settings.items()) or longer

@@ -15,24 +15,24 @@ from mcdesk.learners.settings import OPTIONS
 from mcdesk.learners.setup import Setup, make_setup
 from mcdesk.options import Value, check_all, flag
 from mcdesk.runs.budget import Budget
-from mcdesk.worlds.grid import GridWorld
 from mcdesk.worlds.rules import REWARD_OPTIONS, RULE_OPTIONS
+from mcdesk.worlds.world import World
 
-_SYMBOLS = {"epsilon": "ε", "gamma": "γ", "alpha": "α", "temperature": "τ", "bonus": "β"}
+_SYMBOLS = {"epsilon": "ε", "gamma": "γ", "alpha": "α", "temperature": "τ", "bonus": "β", "n_steps": "n"}
 
 
 class Case(NamedTuple):
     """One set-up, to be run with every seed."""
 
     label: str
-    world: GridWorld
+    world: World
     setup: Setup
     swept: Mapping[str, Value] = {}
 
 
 @dataclass(frozen=True)
 class Experiment:
-    world: GridWorld
+    world: World
     algorithms: tuple[str, ...]
     seeds: int
     sweeps: Sweeps = field(default_factory=dict)
@@ -78,7 +78,7 @@ class Experiment:
 
 
 def make_experiment(
-    world: GridWorld,
+    world: World,
     algorithms: Sequence[str],
     seeds: int,
     sweeps: Mapping[str, Sequence[Value]],

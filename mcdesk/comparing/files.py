@@ -52,9 +52,7 @@ def load_comparison(path: str | PathLike[str]) -> Comparison:
         comparison.points = archive.array("points", np.float64, comparison.points.shape)
         require(np.isfinite(comparison.points[..., :2]).all(), "points")
         for case in np.flatnonzero(comparison.done[:, 0]).tolist():
-            tables = [
-                archive.array(f"finals/{case}/{name}", kind, (world.kinds.size,)) for name, kind in _FINALS.items()
-            ]
+            tables = [archive.array(f"finals/{case}/{name}", kind, (world.states,)) for name, kind in _FINALS.items()]
             comparison.finals[case] = Trial(comparison.points[case, 0], *tables)
         return comparison
 

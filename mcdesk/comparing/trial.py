@@ -9,7 +9,7 @@ import numpy as np
 
 from mcdesk.comparing.experiment import Case
 from mcdesk.comparing.results import FIELDS, POINTS, Trial
-from mcdesk.learners.learner import NEVER, Learner
+from mcdesk.learners.learner import Learner, make_learner
 from mcdesk.runs.budget import Budget, default_budget
 from mcdesk.runs.reference import References
 from mcdesk.runs.snapshot import snapshot_of
@@ -17,6 +17,7 @@ from mcdesk.runs.task import Task
 
 _SLICE = 5_000_000  # steps between chances to give up
 _PILOT_STEPS = 200_000
+_USUAL_SWEEPS = 2000  # of a planner
 
 
 class _Bench(NamedTuple):
@@ -42,36 +43,39 @@ def _bench(case: Case) -> _Bench:
     return bench
 
 
-def _goal(learner: Learner, budget: Budget) -> Budget:
-    """In episodes or steps."""
-    if budget.unit == "iterations":
-        return Budget("episodes", budget.amount * int(learner.plan.round_length))
-    return budget
+def _begin(task: Task, budget: Budget | None) -> tuple[Learner, Budget]:
+    """The learner, and its goal in episodes or steps. A planner ignores the budget, and works to the end."""
+    method = task.setup.method
+    learner = make_learner(task.table, method, task.settings, task.policy)
+    goal = budget if budget and method.family.samples else default_budget(task)
+    if goal.unit == "iterations" and method.family.samples:
+        goal = Budget("episodes", goal.amount * int(learner.plan.round_length))
+    return learner, goal
 
 
 def run_trial(case: Case, seed: int, budget: Budget | None) -> Trial | None:
     """The same learning as `train` with this seed, without its fine curves and checkpoints. None if stopped."""
     bench = _bench(case)
-    task = bench.task.with_seed(seed)
+    task, samples = bench.task.with_seed(seed), case.setup.method.family.samples
     judged_as = task if task.setup.method.predicts and task.settings.policy == "random" else bench.task
-    learner = Learner(task.table, task.setup.method, task.settings, task.policy)
-    unit, amount = _goal(learner, budget or default_budget(task))
+    learner, (unit, amount) = _begin(task, budget)
+    shares = np.geomspace(1 / 3000, 1, POINTS) if samples else np.ones(POINTS)
 
     points = np.empty((POINTS, len(FIELDS)))
-    for i, count in enumerate(np.ceil(amount * np.geomspace(1 / 3000, 1, POINTS)).astype(int).tolist()):
-        while learner.count(unit) < count:
+    for i, count in enumerate(np.ceil(amount * shares).astype(int).tolist()):
+        while learner.count(unit) < count and not learner.finished:
             if getattr(_local, "stopped", bool)():
                 return None
-            steps = learner.count("steps") + _SLICE
-            learner.learn(*((count, steps) if unit == "episodes" else (NEVER, min(count, steps))))
+            until = {"steps": learner.count("steps") + _SLICE // learner.updates_per_step}
+            learner.learn(**until | {unit: min(count, until.get(unit, count))})
         if not learner.tally[0]:  # one long episode has carried it past this point too
             points[i] = points[i - 1]
             continue
         now = snapshot_of(learner, task)
         reference = bench.references.get(judged_as, now.epsilon)
         verdict = bench.references.judge(reference, now.greedy)
-        wrong = reference.not_optimal(now, verdict)
-        points[i] = now.episodes, now.steps, learner.tally[1], reference.error(now.values), verdict.regret, wrong.sum()
+        wrong, counts = reference.not_optimal(now, verdict), (now.episodes * samples, now.steps * samples)
+        points[i] = *counts, learner.tally[1], reference.error(now.values), verdict.regret, wrong.sum()
         learner.tally[:] = 0
     return Trial(points, np.where(now.visited, now.values, np.nan), now.greedy, wrong) if seed == 0 else Trial(points)
 
@@ -79,13 +83,14 @@ def run_trial(case: Case, seed: int, budget: Budget | None) -> Trial | None:
 def seconds_for(case: Case, budget: Budget | None) -> float:
     """About how long one run will take, from a short one."""
     task = _bench(case).task
-    learner = Learner(task.table, task.setup.method, task.settings, task.policy)
+    learner, (unit, amount) = _begin(task, budget)
     learner.learn(episodes=1)
-    unit, amount = _goal(learner, budget or default_budget(task))
     reference = _bench(case).references.get(task, learner.epsilon)
     began = time.perf_counter()
-    learner.learn(steps=learner.count("steps") + _PILOT_STEPS)
+    learner.learn(steps=learner.count("steps") + _PILOT_STEPS // learner.updates_per_step)
     learned = time.perf_counter()
+    if not case.setup.method.family.samples:
+        return (learned - began) * (1 if learner.finished else max(1, _USUAL_SWEEPS / learner.count("episodes")))
     reference.judge(snapshot_of(learner, task).greedy)
     judging = time.perf_counter() - learned
     return (learned - began) * amount / learner.count(unit) + judging * min(POINTS, amount)

@@ -5,15 +5,16 @@ from collections.abc import Container, Sequence
 
 import numpy as np
 
-from mcdesk.comparing.experiment import shown
-from mcdesk.comparing.results import EPISODES, ERROR, NOT_OPTIMAL, REGRET, RETURN, STEPS, Comparison, Summary
+from mcdesk.comparing.experiment import Case, shown
+from mcdesk.comparing.results import EPISODES, ERROR, NOT_OPTIMAL, POINTS, REGRET, RETURN, STEPS, Comparison, Summary
 from mcdesk.comparing.sweeps import SWEEPABLE
 from mcdesk.i18n import N_, tr
 from mcdesk.learners.algorithms import ALGORITHMS
 from mcdesk.runs.layout import one_hot
 from mcdesk.runs.panels import Caption, Grid, Heat, Lines, Panel, Series, Sheet
 from mcdesk.wording import number, short_count
-from mcdesk.worlds.grid import GridWorld
+from mcdesk.worlds.table import Floats
+from mcdesk.worlds.world import World
 
 MOST_SHOWN = 12  # curves, or policies, in one figure
 CURVES = {
@@ -35,10 +36,10 @@ def _shown_cases(comparison: Comparison, cases: list[int] | None) -> list[int]:
     return [case for case in cases or range(len(comparison.cases)) if comparison.done[case].any()][:MOST_SHOWN]
 
 
-def described(world: GridWorld, swept: Container[str] = ()) -> str:
-    rules, (rows, columns) = world.rules, world.shape
-    details = [f"{rows}×{columns}"] + [f"γ = {rules.gamma:g}"] * ("gamma" not in swept)
-    details += [tr("slip {slip:.3g}", slip=rules.slip)] * (bool(rules.slip) and "slip" not in swept)
+def described(world: World, swept: Container[str] = ()) -> str:
+    details = [world.size_text()] + [f"γ = {world.rules.gamma:g}"] * ("gamma" not in swept)
+    if "slip" in world.rule_options and world.rules.slip and "slip" not in swept:
+        details.append(tr("slip {slip:.3g}", slip=world.rules.slip))
     return (world.name[:40] or tr("Untitled")) + f" ({', '.join(details)})"
 
 
@@ -53,14 +54,19 @@ def curve_panels(
     comparison: Comparison, against: str = "steps", cases: list[int] | None = None, fields: Sequence[int] = ()
 ) -> list[Lines]:
     """Against the budget's unit, a point is at the same count in every seed; against the other, at their mean."""
-    curves = [(comparison.cases[case].label, *comparison.curves(case)) for case in _shown_cases(comparison, cases)]
+    curves = [(comparison.cases[case], *comparison.curves(case)) for case in _shown_cases(comparison, cases)]
     x, x_label = (STEPS, tr("steps")) if against == "steps" else (EPISODES, tr("episodes"))
+    sampled = np.concatenate([[], *(mean[:, x] for case, mean, _ in curves if case.setup.method.family.samples)])
+    first, last = (sampled.min(), sampled.max()) if sampled.size else (1, 10)
+    span = np.geomspace(first, last, POINTS)
+
+    def series(case: Case, mean: Floats, band: Floats, what: int) -> Series:
+        if case.setup.method.family.samples:
+            return Series(case.label, mean[:, x], mean[:, what], band[:, what])
+        return Series(case.label, span, mean[:, what], dashed=True)  # a planner takes no steps: it is a reference
+
     return [
-        Lines(
-            tr("{what}: mean, 95% band", what=tr(CURVES[what])),
-            x_label,
-            [Series(label, mean[:, x], mean[:, what], band[:, what]) for label, mean, band in curves],
-        )
+        Lines(tr("{what}: mean, 95% band", what=tr(CURVES[what])), x_label, [series(*each, what) for each in curves])
         for what in fields or (RETURN, ERROR, REGRET)[: 3 - comparison.only_predicts]
     ]
 
@@ -97,7 +103,8 @@ def policy_panels(comparison: Comparison, cases: list[int] | None = None) -> lis
     for index in _shown_cases(comparison, cases):
         case, final = comparison.cases[index], comparison.finals.get(index)
         if final and final.arrows is not None:
-            panels.append(Grid(case.label, case.world, final.values, one_hot(case.world, final.arrows), final.wrong))
+            values = final.values if case.setup.method.family.has_values else None
+            panels.append(Grid(case.label, case.world, values, one_hot(case.world, final.arrows), final.wrong))
     return panels
 
 

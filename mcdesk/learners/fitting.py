@@ -4,13 +4,18 @@ import math
 
 import numpy as np
 
+from mcdesk.errors import InputError
+from mcdesk.i18n import tr
 from mcdesk.learners.algorithms import Algorithm
+from mcdesk.learners.families import EVOLUTION, TEMPORAL_DIFFERENCE
 from mcdesk.learners.settings import LONGEST, OPTIONS, Settings
 from mcdesk.options import Value
 from mcdesk.worlds.table import Table
 
 CUT_OFF = 0.001  # the share of a return that the look-ahead may leave out
 _NOISY_ITERATIONS = 12  # of MC Basic, where returns vary
+_MOST_REHEARSALS = 2_000_000  # in one episode
+_MOST_REMEMBERED = 10_000_000
 
 
 def fitted(table: Table, method: Algorithm) -> dict[str, Value]:
@@ -24,12 +29,29 @@ def fitted(table: Table, method: Algorithm) -> dict[str, Value]:
         fits["temperature_half_life"] = int(np.clip(round(100 * table.pairs * _wage(table) / hot), 1, 10**9))
     if "bonus" in method.settings:
         fits["bonus"] = _rounded("bonus", 10 * _wage(table))
-    if method.by_iteration:
+    if "alpha_half_life" in method.settings:
+        # News travels one step per update, so α must stay large for about as many updates as a return has steps.
+        fits["alpha_half_life"] = round(2 * _horizon(table))
+    if "model_size" in method.settings:
+        fits["model_size"] = min(max(1_000_000 // table.allowed.size, 1), 32)
+    if method.by_iteration:  # its returns have no look-ahead
         fits["episode_length"] = length = max(length, ahead)
+    if method.by_iteration and "episodes_per_pair" in method.settings:
         usual = min(length, 100) if table.terminal[table.goal].any() else length  # arriving ends most of them
+        usual = 4 if table.brief else usual
         affordable = 4 * step_budget(table) // (_NOISY_ITERATIONS * table.pairs * usual)
         fits["episodes_per_pair"] = 1 if table.deterministic else min(max(affordable, 200), 20_000)
+    if "episodes_per_policy" in method.settings:
+        starts = min(int(table.acting.sum()), 200)
+        fits["episodes_per_policy"] = starts if table.deterministic else starts * (50 if table.brief else 4)
     return fits
+
+
+def _horizon(table: Table) -> float:
+    """Roughly how many steps of the future a value depends on."""
+    if table.brief:
+        return 1
+    return min(1 / max(1 - table.gamma, 1e-9), 1000) if table.gamma < 1 else 100
 
 
 def look_ahead(table: Table, predicts: bool) -> int:
@@ -41,10 +63,45 @@ def look_ahead(table: Table, predicts: bool) -> int:
 
 
 def step_budget(table: Table) -> int:
+    if table.brief:  # beginning an episode costs as much as several steps
+        return min(max(150_000 * table.pairs, 60_000_000), 1_000_000_000)
     return min(max(200_000 * table.pairs, 150_000_000), 1_000_000_000)
 
 
-def iteration_budget(table: Table, settings: Settings) -> int:
+def budget(table: Table, method: Algorithm, settings: Settings) -> tuple[str, int]:
+    """What Train does: a second or two of computing on a small world."""
+    if not method.family.samples:
+        return "iterations", 100_000  # a planner stops when it has the answer
+    if method.family is EVOLUTION:
+        generation = (
+            settings.population * settings.episodes_per_policy * (2 if table.brief else settings.episode_length)
+        )
+        return "iterations", max(1, int(float(f"{2 * step_budget(table) / generation:.2g}")))
+    if method.by_iteration:
+        return "iterations", _iteration_budget(table, settings)
+    if method.family is TEMPORAL_DIFFERENCE:
+        return "steps", int(float(f"{step_budget(table) / (1.5 + rehearsals(method, settings)):.2g}"))
+    return "steps", step_budget(table)
+
+
+def survivors(population: int) -> int:
+    return max(1, population // 4)
+
+
+def rehearsals(method: Algorithm, settings: Settings) -> int:
+    return settings.planning_steps if "planning_steps" in method.settings else 0
+
+
+def check_room(table: Table, method: Algorithm, settings: Settings) -> None:
+    """Refuse settings that are sound one by one, but together would take too long to pause, or too much memory."""
+    if settings.episode_length * rehearsals(method, settings) > _MOST_REHEARSALS:
+        cause = tr("times the episode length, it may be at most {limit:,}", limit=_MOST_REHEARSALS)
+        raise InputError(cause, "planning_steps")
+    if "model_size" in method.settings and settings.model_size > (most := _MOST_REMEMBERED // table.allowed.size):
+        raise InputError(tr("on this world it may be at most {limit:,}", limit=most), "model_size")
+
+
+def _iteration_budget(table: Table, settings: Settings) -> int:
     """Policy iteration may need an iteration for each cell of the longest way, unless that costs too much."""
     cost = table.pairs * settings.episodes_per_pair * settings.episode_length
     needed = 2 * int(table.acting.sum()) + 10 if table.deterministic else _NOISY_ITERATIONS

@@ -1,66 +1,123 @@
-"""The Python side of the Monte Carlo kernel: its memory, and what changes when the task does."""
+"""The Python side of every learner: its memory, and what changes when the task does."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from functools import cached_property
+from importlib import import_module
 
 import numpy as np
 
 from mcdesk.jit import u64
 from mcdesk.learners.algorithms import Algorithm
-from mcdesk.learners.memory import CLOCK, TRACE, VISITS, Episode, Memory, Plan
+from mcdesk.learners.memory import CLOCK, NEVER, NOTE, UPDATE, VISITS, Episode, Memory, Plan, Until
 from mcdesk.learners.model import Array, Model, model_of
-from mcdesk.learners.monte_carlo import learn
 from mcdesk.learners.policies import soften_all
 from mcdesk.learners.settings import Settings
 from mcdesk.randomness import CERTAIN, fallen_in_python, first_counter
-from mcdesk.worlds.policy import ANY, probabilities, uniform
+from mcdesk.worlds.policy import ANY, forbidden, probabilities, uniform
 from mcdesk.worlds.table import Floats, Ints, Table
 
-NEVER = 2**63
 RECENCY = 5.0  # 6/(5 + n) is still an average, but return k of n weighs about (k/n)⁵
 KEPT_AFTER_EDIT = 3.0  # what the old task's returns may count for, together
+_UNNOTED = ANY - 1
 
 
-class Learner:
+def make_learner(table: Table, method: Algorithm, settings: Settings, policy: Ints) -> "Learner":
+    """Only the family that is used is loaded and compiled."""
+    kind: type[Learner] = import_module(f"mcdesk.learners.{method.family.name}").LEARNER
+    return kind(table, method, settings, policy)
+
+
+class Learner(ABC):
     def __init__(self, table: Table, method: Algorithm, settings: Settings, policy: Ints) -> None:
-        self.method = method
         self.tally = np.zeros(3)
-        self._take_on(table, settings)
+        self._take_on(table, method, settings)
         self.memory = _blank_memory(table, self.plan, settings, policy)
         self._restart_exploring()
+        self.begin()
 
-    def learn(self, episodes: int = NEVER, steps: int = NEVER, last_change: int = NEVER) -> None:
-        """Go on until the clock shows that many episodes or steps, or an arrow turns after `last_change`."""
-        learn(self.model, self.plan, self.memory, self.episode, u64(episodes), u64(steps), u64(last_change))
+    # What a family fills in.
+
+    @abstractmethod
+    def run(self, episode: Episode, until: Until) -> None:
+        """Learn, and write the latest episode down."""
+
+    def begin(self) -> None:  # noqa: B027 (most have none)
+        """Make any memory of its own."""
+
+    def carry_over(self) -> None:  # noqa: B027
+        """Fit that memory to a changed task."""
+
+    @property
+    def extras(self) -> dict[str, Array]:
+        """That memory, by name."""
+        return {}
+
+    def is_sound(self) -> bool:
+        """Whether that memory, read from a file, keeps the kernel within its arrays."""
+        return True
+
+    @property
+    def updates_per_step(self) -> int:
+        return 1
+
+    @property
+    def finished(self) -> bool:
+        """There is nothing left to learn."""
+        return False
+
+    # What is the same for all.
+
+    def learn(
+        self, episodes: int = NEVER, steps: int = NEVER, last_change: int = NEVER, iterations: int = NEVER
+    ) -> None:
+        """Go on until the clock shows any of these counts, or an arrow turns after episode `last_change`."""
+        self.run(self.episode, Until(u64(episodes), u64(steps), u64(iterations), u64(last_change)))
 
     def trace(self) -> Episode:
         """Learn from one more episode, and say in full what was done."""
-        episode = self.episode._replace(trace=np.zeros(len(self.episode.pair), TRACE))
-        learn(self.model, self.plan, self.memory, episode, u64(self.count("episodes") + 1), u64(NEVER), u64(NEVER))
-        return episode
+        steps, policy = len(self.episode.pair), self.memory.policy.copy()
+        notes, updates = np.zeros(steps, NOTE), np.zeros(steps * self.updates_per_step, UPDATE)
+        notes["preferred"], notes["ratio"], notes["weight"], updates["arrow"] = _UNNOTED, np.nan, np.nan, _UNNOTED
+        episode = self.episode._replace(notes=notes, updates=updates, size=np.zeros(2, np.uint64))
+        arrows = self.memory.arrow.copy()
+        self.run(episode, Until(u64(self.count("episodes") + 1), *[u64(NEVER)] * 3))
 
-    def adapt(self, table: Table, settings: Settings, policy: Ints) -> None:
+        # Where the kernel says nothing, the policy was as the episode found it.
+        notes, updates = notes[: episode.size[0]], updates[: episode.size[1]].copy()
+        slots = self.table.slots(True)[episode.pair[: len(notes)]]
+        for noted, before, where in ((notes["preferred"], policy, slots), (updates["arrow"], arrows, updates["slot"])):
+            noted[:] = np.where(noted == _UNNOTED, before[where // self.table.actions], noted)
+        return episode._replace(notes=notes.copy(), updates=updates)
+
+    def adapt(self, table: Table, method: Algorithm, settings: Settings, policy: Ints) -> None:
         """Carry what was learned over to a changed task, without letting old returns outweigh new ones."""
-        self._take_on(table, settings)
+        self._take_on(table, method, settings)
         memory = self.memory
         np.minimum(memory.averaged, KEPT_AFTER_EDIT, out=memory.averaged)
         memory.is_waiting[:] = False
         for name in ("age", "in_round", "waiting"):
             memory.clock[name] = 0
-        if self.method.predicts:
-            memory.policy[:] = memory.arrow[:] = policy
+        for choice in (memory.policy, memory.arrow):
+            choice[:] = policy if method.predicts else np.where(forbidden(table, choice), ANY, choice)
         self._restart_exploring()
+        self.carry_over()
 
     def count(self, name: str) -> int:
         """One of the clock's counts."""
         return int(self.memory.clock[name][0])
 
+    @property
+    def arrays(self) -> dict[str, Array]:
+        """All that is needed to go on from here."""
+        return self.memory._asdict() | self.extras
+
     def store(self) -> dict[str, Array]:
-        """A copy of all that is needed to go on from here."""
-        return {name: array.copy() for name, array in self.memory._asdict().items()}
+        return {name: array.copy() for name, array in self.arrays.items()}
 
     def restore(self, stored: Mapping[str, Array]) -> None:
         """Go back to a stored state. It may come from a file, and kernels trust their indices, so check it."""
-        for name, array in self.memory._asdict().items():
+        for name, array in self.arrays.items():
             if (stored[name].dtype, stored[name].shape) != (array.dtype, array.shape):
                 raise ValueError(f"{name} does not fit the world")
             array[...] = stored[name]
@@ -76,8 +133,13 @@ class Learner:
             and np.isfinite(np.concatenate([memory.q, memory.q_bonus, memory.bonus])).all()
             and (np.concatenate([memory.averaged, memory.tried]) >= 0).all()
             and (not self.plan.temperature or (softmax_ends[table.acting] == CERTAIN).all())
+            and self.is_sound()
         ):
             raise ValueError("the learner's tables contradict each other")
+
+    @cached_property
+    def model(self) -> Model:
+        return model_of(self.table, self.settings.start, self.plan.of_states)
 
     @property
     def epsilon(self) -> float:
@@ -87,21 +149,25 @@ class Learner:
     def temperature(self) -> float:
         return fallen_in_python(self.plan.temperature, self.plan.temperature_fall, self.count("age"))
 
+    def by_state(self, array: Array) -> Array:
+        """A copy of a per-state table, in which states that look alike each have the entry that they share."""
+        return array.copy() if self.table.seen_as is None else array[self.table.seen_as]
+
     def probabilities(self, choice: Ints) -> Floats:
-        """[state, action] π as it is now: Boltzmann's table, or else ε-greedy about `choice`."""
+        """[state, action] how it acts now: by Boltzmann's table, or else ε-greedy about `choice`."""
         if not self.plan.temperature:
             return probabilities(self.table, choice, self.epsilon)
         shape = self.table.allowed.shape
         pi = np.zeros(shape)
-        chances = np.diff(self.memory.softmax.reshape(shape) / CERTAIN, prepend=0)
+        chances = np.diff(self.by_state(self.memory.softmax.reshape(shape)) / CERTAIN, prepend=0)
         np.put_along_axis(pi, self.model.allowed.reshape(shape), chances, axis=1)
         evenly = probabilities(self.table, uniform(self.table))
         return np.asarray((1 - self.epsilon) * pi * self.table.allowed + self.epsilon * evenly)
 
-    def _take_on(self, table: Table, settings: Settings) -> None:
-        self.table = table
-        self.model = model_of(table, settings.start)
-        self.plan = _plan(table, self.model, self.method, settings)
+    def _take_on(self, table: Table, method: Algorithm, settings: Settings) -> None:
+        self.table, self.method, self.settings = table, method, settings
+        self.__dict__.pop("model", None)
+        self.plan = _plan(table, method, settings)
         self.episode = _blank_episode(table, self.plan, self.tally)
 
     def _restart_exploring(self) -> None:
@@ -111,26 +177,37 @@ class Learner:
             soften_all(self.model, self.memory, self.plan.temperature)
 
 
-def _plan(table: Table, model: Model, method: Algorithm, s: Settings) -> Plan:
-    sweeps = s.improve == "sweep"
+def _plan(table: Table, method: Algorithm, s: Settings) -> Plan:
+    has, repeats, round_length = method.settings.__contains__, 0, 1
+    if s.improve == "sweep":
+        repeats, round_length = s.episodes_per_pair, len(table.starts(s.start)[0]) * s.episodes_per_pair
+    elif has("population"):
+        repeats, round_length = s.episodes_per_policy, s.population * s.episodes_per_policy
+    elif not method.family.samples:
+        round_length = s.evaluation_sweeps
+    if has("alpha_schedule"):
+        recency, constant = float(s.alpha_half_life), s.alpha_schedule == "fixed"
+    else:
+        recency, constant = RECENCY * (s.averaging == "recent"), s.averaging == "constant"
     return Plan(
         gamma=float(table.gamma),
         episode_length=u64(s.episode_length),
         look_ahead=u64(s.look_ahead),
         visit=VISITS[s.visit],
         of_states=s.estimate == "states",
+        explores_for=u64(s.episode_length if method.off_policy else NEVER),
         start_is_pair=s.start == "pairs",
-        round_length=u64(len(model.starts) * s.episodes_per_pair if sweeps else 1),
-        repeats=u64(s.episodes_per_pair if sweeps else 0),
+        round_length=u64(round_length),
+        repeats=u64(repeats),
         improves=not method.predicts,
         restarts=s.averaging == "restart",
-        recency=RECENCY if s.averaging == "recent" else 0.0,
-        alpha=s.alpha if s.averaging == "constant" else 0.0,
+        recency=recency,
+        alpha=s.alpha if constant else 0.0,
         epsilon=s.epsilon,
         epsilon_fall=1 / s.epsilon_half_life if s.epsilon_schedule == "falling" else 0.0,
-        temperature=s.temperature if "temperature" in method.settings else 0.0,
+        temperature=s.temperature if has("temperature") else 0.0,
         temperature_fall=1 / s.temperature_half_life if s.temperature_schedule == "falling" else 0.0,
-        bonus=s.bonus if "bonus" in method.settings else 0.0,
+        bonus=s.bonus if has("bonus") else 0.0,
     )
 
 
@@ -167,5 +244,6 @@ def _blank_episode(table: Table, plan: Plan, tally: Floats) -> Episode:
         seen=np.zeros(table.allowed.size, bool),
         size=np.zeros(2, np.uint64),
         tally=tally,
-        trace=np.zeros(0, TRACE),
+        notes=np.zeros(0, NOTE),
+        updates=np.zeros(0, UPDATE),
     )

@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mcdesk.learners.model import Array
+from mcdesk.learners.model import END, Array
 
 INITIAL, FIRST, EVERY = range(3)
 VISITS = {"initial": INITIAL, "first": FIRST, "every": EVERY}
+NEVER = 2**63
+REHEARSED = END  # in place of a step, for an update from a model
 
 
 class Plan(NamedTuple):
@@ -18,18 +20,28 @@ class Plan(NamedTuple):
     look_ahead: int
     visit: int
     of_states: bool  # estimate V, kept in the slot of each state's action 0
+    explores_for: int  # steps; off-policy, the look-ahead follows the target policy
     start_is_pair: bool
     round_length: int  # episodes between improvements
     repeats: int  # episodes in a row from each start; 0 draws the starts at random
     improves: bool
     restarts: bool  # the averages begin again after each improvement
-    recency: float  # the step size is (recency + 1) / (recency + n) …
+    recency: float  # the step size is (recency + 1)/(recency + n); for TD, recency/(recency + n − 1) …
     alpha: float  # … unless this is above 0
     epsilon: float
     epsilon_fall: float  # ε is divided by 1 + this × episodes
     temperature: float  # above 0 for Boltzmann exploration
     temperature_fall: float
     bonus: float  # above 0 for the count bonus
+
+
+class Until(NamedTuple):
+    """Learning stops when the clock shows any of these counts, or an arrow turns after episode `last_change`."""
+
+    episodes: int
+    steps: int
+    iterations: int
+    last_change: int
 
 
 CLOCK = np.dtype(
@@ -54,9 +66,9 @@ class Memory(NamedTuple):
     clock: Array  # one CLOCK
     q: Array  # [pair]
     visits: Array  # [pair] returns used
-    averaged: Array  # [pair] the n of the average: like `visits`, but restarts and edits lower it
+    averaged: Array  # [pair] the n of the average, or the sum of its weights; restarts and edits lower it
     policy: Array  # [state] the action followed
-    arrow: Array  # [state] the action shown: the same, but for the count bonus
+    arrow: Array  # [state] the action shown: the same, but for the count bonus and evolution
     changed_at: Array  # [state] the last episode that turned its arrow, or 0
     is_waiting: Array  # [state] visited since the last improvement
     waiting: Array  # those states, with one spare slot
@@ -75,9 +87,32 @@ class Episode(NamedTuple):
     bonus_returns: Array  # [t]
     counted: Array  # the times t whose visits count, with one spare slot
     seen: Array  # [pair] all false between episodes
-    size: Array  # the number of steps, and of visits that count
+    size: Array  # the number of steps, and of updates traced
     tally: Array  # Welford's count, mean and sum of squares of the returns since the last curve point
-    trace: Array  # [t] a TRACE; empty unless tracing is on
+    notes: Array  # [t] a NOTE; this and the next are empty unless tracing is on
+    updates: Array  # UPDATEs, in the order made
 
 
-TRACE = np.dtype([("visits", "u8"), ("step_size", "f8"), ("q_before", "f8"), ("q_after", "f8")])
+NOTE = np.dtype(
+    [
+        ("preferred", "u1"),  # the policy's own action when this step's was chosen, or ANY
+        ("ratio", "<f8"),  # off-policy: π/b for this step's action; NaN where it was not needed
+        ("weight", "<f8"),  # off-policy: the W of this step's return
+    ]
+)
+UPDATE = np.dtype(
+    [
+        ("t", "<u4"),  # the step after which it was made; for Monte Carlo, the step that it is about
+        ("step", "<u4"),  # the step that it is about, or REHEARSED
+        ("slot", "<u4"),
+        ("next", "<u4"),  # TD: the state whose estimate it builds on, or END
+        ("reward", "<f8"),  # TD: the discounted sum of the real rewards in its target
+        ("future", "<f8"),  # TD: that estimate
+        ("target", "<f8"),
+        ("step_size", "<f8"),
+        ("visits", "<u8"),
+        ("q_before", "<f8"),
+        ("q_after", "<f8"),
+        ("arrow", "u1"),  # the state's, afterwards
+    ]
+)

@@ -31,9 +31,11 @@ class Model(NamedTuple):
     choices: Array  # [state] how many actions are allowed
     allowed: Array  # [state × actions + i] the i-th of them
     starts: Array  # SLOTs that lead to the states, or pairs, that episodes begin with
+    seen_as: Array  # [state] the state that a learner takes it for; empty if none look alike
+    slot: Array  # [pair] where its estimate is kept; empty if each has its own
 
 
-def model_of(table: Table, start: str) -> Model:
+def model_of(table: Table, start: str, of_states: bool) -> Model:
     def by_outcome(array: Array) -> Array:
         return array.reshape(table.allowed.size, -1).T.copy()
 
@@ -52,6 +54,8 @@ def model_of(table: Table, start: str) -> Model:
         table.allowed.sum(axis=1).astype(np.uint8),
         np.argsort(~table.allowed, axis=1, kind="stable").astype(np.uint8).ravel(),
         _slots(chances[:, None], starts),
+        np.zeros(0, np.uint32) if table.seen_as is None else table.seen_as.astype(np.uint32),
+        table.slots(of_states).astype(np.uint32) if of_states or table.seen_as is not None else np.zeros(0, np.uint32),
     )
 
 
@@ -90,6 +94,16 @@ def step(model: Model, pair: int, number: int) -> tuple[int, int]:
         outcome = below(model.width, number) * model.pairs + pair
         return outcome, u64(model.slots[outcome].next)
     return sample(model.slots, pair, model.pairs, model.width, number)
+
+
+@inlined
+def sensed(model: Model, state: int) -> int:
+    return u64(model.seen_as[state]) if len(model.seen_as) else u64(state)
+
+
+@inlined
+def slot_of(model: Model, pair: int) -> int:
+    return u64(model.slot[pair]) if len(model.slot) else u64(pair)
 
 
 @inlined

@@ -4,7 +4,7 @@ import math
 
 from mcdesk.jit import ONE, ZERO, inlined, kernel, u64
 from mcdesk.learners.memory import Memory, Plan
-from mcdesk.learners.model import Array, Model, any_action
+from mcdesk.learners.model import Array, Model, any_action, sensed
 from mcdesk.randomness import CERTAIN, below, draw, fallen
 from mcdesk.worlds.policy import ANY
 
@@ -14,7 +14,8 @@ def choose(
     model: Model, plan: Plan, memory: Memory, state: int, epsilon: int, number: int, counter: int
 ) -> tuple[int, int]:
     """A ~ π(·|state), as a pair, and the stream's counter."""
-    first, action = state * model.actions, u64(memory.policy[state])
+    seen = sensed(model, state)
+    first, action = seen * model.actions, u64(memory.policy[seen])
     if plan.temperature > 0 and number >= epsilon:
         counter, number, _ = draw(counter)
         slot = first
@@ -24,7 +25,7 @@ def choose(
     elif number < epsilon or action == ANY:
         counter, number, _ = draw(counter)
         action = any_action(model, state, number)
-    return first + action, counter
+    return state * model.actions + action, counter
 
 
 @inlined
@@ -32,15 +33,22 @@ def improve(model: Model, plan: Plan, memory: Memory, state: int) -> None:
     """π(s) ← argmax Q(s, a), or the softmax of Q(s, ·)."""
     clock = memory.clock[0]
     arrow = greedy(model, plan, memory, memory.q, state, u64(memory.arrow[state]))
-    if arrow != memory.arrow[state]:
-        memory.arrow[state] = arrow
-        memory.changed_at[state] = clock.last_change = clock.episodes
+    point(memory, state, arrow)
     if plan.bonus > 0:
         memory.policy[state] = greedy(model, plan, memory, memory.q_bonus, state, u64(memory.policy[state]))
     else:
         memory.policy[state] = arrow
     if plan.temperature > 0:
         soften(model, memory, state, fallen(plan.temperature, plan.temperature_fall, clock.age))
+
+
+@inlined
+def point(memory: Memory, state: int, action: int) -> None:
+    """Set a state's arrow, and remember the episode if that turns it."""
+    if action != memory.arrow[state]:
+        clock = memory.clock[0]
+        memory.arrow[state] = action
+        memory.changed_at[state] = clock.last_change = clock.episodes
 
 
 @inlined

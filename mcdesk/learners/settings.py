@@ -10,6 +10,13 @@ LONGEST = 1_000_000  # an episode is the unit of work, so this bounds how long P
 
 @dataclass(frozen=True)
 class Settings:
+    purpose: str = option(
+        "control",
+        N_("Purpose"),
+        N_("Look for the best policy, or estimate the values of a given one."),
+        choices={"control": N_("control"), "prediction": N_("prediction")},
+        at_start=True,
+    )
     estimate: str = option(
         "actions",
         N_("Estimate"),
@@ -25,7 +32,7 @@ class Settings:
             "random": N_("random arrows"),
             "uniform": N_("uniform"),
             "optimal": N_("optimal"),
-            "drawn": N_("drawn arrows"),
+            "drawn": N_("the world's own"),
         },
         free_text=True,
     )
@@ -63,6 +70,49 @@ class Settings:
         N_("A pair tried n times pays β/√(n + 1) extra, in the table that chooses actions."),
         low=1e-12,
     )
+    sampling: str = option(
+        "weighted",
+        N_("Sampling"),
+        N_("Importance sampling: divide the weighted returns by the sum of their weights, or by their number."),
+        choices={"weighted": N_("weighted"), "ordinary": N_("ordinary")},
+        at_start=True,
+    )
+    target_policy: str = option(
+        "behaviour",
+        N_("Target policy"),
+        N_("The policy whose mean the target takes: the ε-greedy one that acts, or the greedy one."),
+        choices={"behaviour": N_("ε-greedy"), "greedy": N_("greedy")},
+    )
+    n_steps: int = option(
+        1, N_("Steps n"), N_("How many real rewards a target holds before an estimate takes over."), low=1, high=100
+    )
+    planning_steps: int = option(
+        5, N_("Planning steps"), N_("How many remembered steps are rehearsed after each real one."), low=0, high=1000
+    )
+    model_size: int = option(
+        32,
+        N_("Outcomes kept"),
+        N_("How many of each pair's latest outcomes the model remembers."),
+        low=1,
+        high=1000,
+        at_start=True,
+    )
+    evaluation_sweeps: int = option(
+        10_000,
+        N_("Sweeps at most"),
+        N_("Evaluation stops when the values stand still, or after this many sweeps."),
+        low=1,
+        high=1_000_000,
+    )
+    population: int = option(
+        20, N_("Population"), N_("How many policies a generation has."), low=2, high=200, step=4, at_start=True
+    )
+    episodes_per_policy: int = option(
+        1, N_("Episodes each"), N_("How many episodes a policy's fitness is the mean of."), low=1, high=1_000_000
+    )
+    mutations: int = option(
+        2, N_("Mutations"), N_("In how many states, at most, a child draws a new action."), low=1, high=1000
+    )
     start: str = option(
         "cells",
         N_("Episodes start"),
@@ -81,10 +131,21 @@ class Settings:
         N_("Weigh all returns alike, favour recent ones, step by a constant α, or restart after each improvement."),
         choices={"plain": N_("plain"), "recent": N_("recent"), "constant": N_("constant α"), "restart": N_("restart")},
     )
+    alpha_schedule: str = option(
+        "falling", N_("α over time"), N_("Hold the step size, or let each pair's fall from 1."), choices=SCHEDULES
+    )
+    alpha_half_life: int = option(
+        10,
+        N_("α halves after"),
+        N_("The number of a pair's updates after which its falling step size is one half."),
+        low=1,
+        step=10,
+        needs=("alpha_schedule", "falling"),
+    )
     alpha: float = option(
         0.01,
         N_("Step size α"),
-        N_("How far each return moves the estimate."),
+        N_("How far each update moves the estimate."),
         low=1e-9,
         high=1,
         step=0.01,
@@ -95,6 +156,13 @@ class Settings:
         N_("Improve after"),
         N_("Improve the policy after each episode, or after a sweep through all the starts in order."),
         choices={"episode": N_("each episode"), "sweep": N_("each sweep")},
+    )
+    improve_target: str = option(
+        "episode",
+        N_("Improve π after"),
+        N_("Improve the target policy after each episode, or at once during the backward pass."),
+        choices={"episode": N_("each episode"), "visit": N_("each update")},
+        needs=("purpose", "control"),
     )
     episodes_per_pair: int = option(
         1,
@@ -123,6 +191,13 @@ class Settings:
         low=0,
         step=0.1,
     )
+    senses: str = option(
+        "state",
+        N_("The agent senses"),
+        N_("Where it is, or only the cells beside it, so that cells which look alike share their estimates."),
+        choices={"state": N_("where it is"), "surroundings": N_("its surroundings")},
+        at_start=True,
+    )
     seed: int = option(
         0, N_("Seed"), N_("The same seed gives the same run, to the last bit."), low=0, high=2**32 - 1, at_start=True
     )
@@ -140,7 +215,7 @@ BUDGETS = {
     for name, label, help in (
         ("episodes", N_("episodes"), N_("Train for this many episodes.")),
         ("steps", N_("steps"), N_("Train for this many steps, and finish the episode in progress.")),
-        ("iterations", N_("iterations"), N_("Train for this many improvements of the policy.")),
+        ("iterations", N_("iterations"), N_("Train for this many improvements of the policy, sweeps or generations.")),
     )
 }
 

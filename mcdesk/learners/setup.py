@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from mcdesk.errors import InputError
 from mcdesk.i18n import tr
@@ -18,18 +19,22 @@ class Setup:
     as_printed: bool = False
     changes: Mapping[str, Value] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def method(self) -> Algorithm:
-        return ALGORITHMS[self.algorithm]
+        return ALGORITHMS[self.algorithm].variant(self.changes)
 
     @property
     def chosen(self) -> dict[str, Value]:
         """The settings that do not depend on the world: the preset, then the changes."""
-        return {**self.method.recommended, **(self.method.printed if self.as_printed else {}), **self.changes}
+        chosen = {**self.method.recommended, **(self.method.printed if self.as_printed else {}), **self.changes}
+        # An exploring first action is not the policy's own, so it says nothing about V.
+        if chosen.get("estimate") == "states" and chosen.get("start") == "pairs" and "start" not in self.changes:
+            chosen["start"] = "cells"
+        return chosen
 
-    def settings(self, table: Table, has_arrows: bool = False) -> Settings:
+    def settings(self, table: Table, has_policy: bool = False) -> Settings:
         chosen = self.chosen
-        if has_arrows and "policy" in self.method.settings - self.changes.keys():
+        if has_policy and "policy" in self.in_use - self.changes.keys():
             chosen["policy"] = "drawn"
         fits = {name: value for name, value in fitted(table, self.method).items() if name in self.method.settings}
         return Settings(**{**fits, **chosen})  # type: ignore[arg-type]
@@ -37,21 +42,20 @@ class Setup:
     @property
     def in_use(self) -> set[str]:
         """The settings that have any effect, given the method and the other settings."""
-        return applying(OPTIONS, self.chosen) & self.method.settings
+        return applying(OPTIONS | self.method.options, self.chosen) & self.method.settings
 
     def changed(self, **changes: Value) -> "Setup":
         """A copy with these changes, and without earlier ones that no longer apply."""
         check_keys(changes, OPTIONS)
         if foreign := sorted(changes.keys() - self.method.settings):
             raise InputError(tr("{algorithm} has no such setting", algorithm=self.algorithm), foreign[0])
-        changes = with_needs({name: OPTIONS[name] for name in self.method.settings}, changes)
-        # An exploring first action is not the policy's own, so it says nothing about V.
-        if changes.get("estimate") == "states" and self.chosen.get("start") == "pairs":
-            changes.setdefault("start", "cells")
-        setup = replace(self, changes={**self.changes, **changes})
-        if setup.chosen.get("estimate") == "states" and setup.chosen["start"] == "pairs":
-            raise InputError(tr("state values need the policy's own first action; start in any cell"), "start")
-        return replace(setup, changes={name: value for name, value in setup.changes.items() if name in setup.in_use})
+        setup = replace(self, changes={**self.changes, **with_needs(self.method.options, changes)})
+        setup = replace(setup, changes={name: value for name, value in setup.changes.items() if name in setup.in_use})
+        if setup.chosen.get("estimate") == "states" and setup.chosen.get("start") == "pairs":
+            if "start" in changes:
+                raise InputError(tr("state values need the policy's own first action; start in any cell"), "start")
+            return setup.changed(start="cells")
+        return setup
 
 
 def make_setup(algorithm: str, as_printed: bool = False, changes: Mapping[str, Value] | None = None) -> Setup:

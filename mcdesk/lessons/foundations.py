@@ -5,7 +5,7 @@ import numpy as np
 from mcdesk.comparing.results import mean_and_band
 from mcdesk.exact.optimum import optimum
 from mcdesk.i18n import tr
-from mcdesk.learners.learner import Learner
+from mcdesk.learners.learner import make_learner
 from mcdesk.learners.settings import OPTIONS
 from mcdesk.learners.setup import make_setup
 from mcdesk.lessons.lesson import InTheLab, Outcome
@@ -128,7 +128,7 @@ def _prediction_errors(task: Task, counts: Floats, seeds: int = 300) -> tuple[Fl
     truth, actions = reference_for(task, 0).truth.values, task.table.actions
     used, errors = np.zeros(len(counts)), np.empty((seeds, len(counts), len(truth)))
     for seed in range(seeds):
-        learner = Learner(task.table, task.setup.method, task.with_seed(seed).settings, task.policy)
+        learner = make_learner(task.table, task.setup.method, task.with_seed(seed).settings, task.policy)
         for i, count in enumerate(counts):
             learner.learn(episodes=int(count))
             used[i] += learner.memory.visits.sum() / count / seeds

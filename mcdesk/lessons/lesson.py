@@ -11,11 +11,11 @@ if TYPE_CHECKING:
     from mcdesk.learners.setup import Setup
     from mcdesk.runs.budget import Budget
     from mcdesk.runs.panels import Panel
-    from mcdesk.worlds.grid import GridWorld
+    from mcdesk.worlds.world import World
 
 
 class InTheLab(NamedTuple):
-    world: "GridWorld"
+    world: "World"
     setup: "Setup"
     budget: "Budget | None" = None
 

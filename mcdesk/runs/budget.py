@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mcdesk.errors import InputError
 from mcdesk.i18n import tr
-from mcdesk.learners.fitting import iteration_budget, step_budget
+from mcdesk.learners.algorithms import Algorithm
+from mcdesk.learners.fitting import budget
 from mcdesk.learners.settings import BUDGETS
 
 if TYPE_CHECKING:
@@ -31,7 +32,9 @@ def stored_budget(entry: Sequence[Any] | None) -> Budget | None:
 
 
 def default_budget(task: "Task") -> Budget:
-    """What Train does: a second or two of computing on a small world."""
-    if task.setup.method.by_iteration:
-        return Budget("iterations", iteration_budget(task.table, task.settings))
-    return Budget("steps", step_budget(task.table))
+    return Budget(*budget(task.table, task.setup.method, task.settings))
+
+
+def check_unit(method: Algorithm, budget: Budget | None) -> None:
+    if budget and budget.unit not in method.budgets:
+        raise InputError(tr("{algorithm} has iterations only", algorithm=method.name), budget.unit)

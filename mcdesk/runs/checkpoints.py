@@ -24,11 +24,12 @@ class Checkpoint(NamedTuple):
 class Checkpoints:
     """Evenly spaced in steps. When they outgrow their room, every other one goes and the spacing doubles."""
 
-    def __init__(self, kept: list[Checkpoint], spacing: int | None = None) -> None:
+    def __init__(self, kept: list[Checkpoint], spacing: int | None = None, effort: int = 1) -> None:
+        """`effort` is how many ordinary steps one of this learner's takes as long as."""
         size = sum(array.nbytes for array in kept[0].memory.values())
         self.kept = kept
         # A step takes as long as copying some 30 bytes, so this keeps the cost near 1%.
-        self.spacing = spacing or max(4_000_000, 3 * size)
+        self.spacing = spacing or max(1000, max(4_000_000, 3 * size) // effort)
         self._room = max(2, min(MOST, MOST_BYTES // size))
 
     @property

@@ -10,16 +10,18 @@ from mcdesk.exact.dynamics import Solution
 from mcdesk.exact.evaluation import evaluate, policy_values
 from mcdesk.exact.optimum import optimum
 from mcdesk.i18n import tr, tr_n
+from mcdesk.learners.families import EVOLUTION, MONTE_CARLO, OFF_POLICY, PLANNING, TEMPORAL_DIFFERENCE
 from mcdesk.learners.fitting import look_ahead
 from mcdesk.learners.settings import LONGEST, OPTIONS
 from mcdesk.options import Value
-from mcdesk.runs.layout import Positions, one_hot
+from mcdesk.runs.layout import Layout, Positions, one_hot, positions
 from mcdesk.runs.reference import Reference
 from mcdesk.runs.snapshot import Snapshot
 from mcdesk.worlds.grid import GridWorld
 from mcdesk.worlds.paths import steps_to_goal
 from mcdesk.worlds.repairs import with_way_opened
 from mcdesk.worlds.table import Bools, Floats
+from mcdesk.worlds.world import World
 
 CLOSE_ENOUGH = 0.02  # of the largest exact value
 _FAIR_TRIAL = 20  # episodes per pair before a learner's habits are held against it
@@ -31,21 +33,20 @@ class Fix:
 
     label: str
     settings: Mapping[str, Value] = field(default_factory=dict)
-    world: GridWorld | None = None
+    world: World | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Finding:
     cause: str  # a fixed name, such as "cut-off"
     text: str
-    where: Bools = field(repr=False)  # [row, column]
+    where: Bools = field(repr=False)  # [row, column], or [state] for a world that is no grid
     fix: Fix | None
 
     @property
     def cells(self) -> Positions:
-        """[row, column], from 1, of each cell concerned."""
-        cells: Positions = (np.argwhere(self.where) + 1).tolist()
-        return cells
+        """[row, column], from 1, of each cell concerned; or the states' numbers."""
+        return positions(self.where)
 
 
 def diagnose(snapshot: Snapshot, reference: Reference, poll: Callable[[], None] = lambda: None) -> list[Finding]:
@@ -53,7 +54,7 @@ def diagnose(snapshot: Snapshot, reference: Reference, poll: Callable[[], None] 
     of_task = [found for check in (_unreachable, _small_gamma, _large_epsilon) if (found := check(case))]
     if not case.astray.any():
         return of_task
-    checks = (_too_short, _reward_unseen, _rarely_tried, _looping, _cut_off, _stale, _restless)
+    checks = _CHECKS[case.method.family]
     of_learner = [found for check in checks if snapshot.episodes and (found := check(case))]
     return of_task + (of_learner or [_too_early(case)])
 
@@ -68,9 +69,11 @@ class _Case:
         self.had_time = snapshot.age >= _FAIR_TRIAL * self.table.pairs
 
     def finding(self, cause: str, text: str, cells: Bools, fix: Fix | None) -> Finding:
-        return Finding(cause, text, cells.reshape(self.world.shape) & self.world.acting, fix)
+        return Finding(cause, text, Layout(self.world, self.table).shaped(cells & self.table.acting), fix)
 
-    def setting(self, name: str, value: Value) -> Fix:
+    def setting(self, name: str, value: Value) -> Fix | None:
+        if name not in self.method.settings:
+            return None
         option = OPTIONS[name]
         shown = tr(option.choices[value]) if isinstance(value, str) else f"{value:,}"
         return Fix(tr("{setting} → {value}", setting=tr(option.label), value=shown), {name: value})
@@ -110,7 +113,7 @@ def _unreachable(case: _Case) -> Finding | None:
     cut_off = (case.table.start > 0) & np.isinf(case.distance)
     if not case.table.goal.any() or not cut_off.any():
         return None
-    opened = with_way_opened(case.world, cut_off)
+    opened = with_way_opened(case.world, cut_off) if type(case.world) is GridWorld else case.world
     fix = Fix(tr("Open a way"), world=opened) if opened != case.world else None
     return case.finding("unreachable", tr("No target can be reached from where the task starts."), cut_off, fix)
 
@@ -138,7 +141,7 @@ def _small_gamma(case: _Case) -> Finding | None:
 
 
 def _large_epsilon(case: _Case) -> Finding | None:
-    epsilon, timid = case.snapshot.epsilon, case.reference.truth
+    epsilon, timid = case.reference.epsilon, case.reference.truth
     if case.method.predicts or not epsilon:
         return None
     cells = ~(timid.best & case.optimum.best).any(axis=1) & case.table.acting
@@ -203,7 +206,7 @@ def _looping(case: _Case) -> Finding | None:
     if case.reference.aim is None:
         cells, fix = (
             case.reference.truth.endless & case.astray,
-            case.setting("epsilon", max(0.1, case.settings.epsilon)),
+            None if case.method.off_policy else case.setting("epsilon", max(0.1, case.settings.epsilon)),
         )
     elif case.had_time and case.settings.start != "pairs":
         taken = one_hot(case.world, case.snapshot.greedy)
@@ -221,7 +224,7 @@ def _cut_off(case: _Case) -> Finding | None:
     settings, snapshot = case.settings, case.snapshot
     needed = look_ahead(case.table, case.method.predicts)
     future = settings.look_ahead + (settings.episode_length if settings.visit == "initial" else 0)
-    if 2 * future >= needed or snapshot.cut < 0.01 * snapshot.episodes:
+    if case.table.brief or 2 * future >= needed or snapshot.cut < 0.01 * snapshot.episodes:
         return None
     text = tr(
         "{share:.0%} of the episodes were cut, and returns near the cut miss most of their future.",
@@ -234,7 +237,7 @@ def _cut_off(case: _Case) -> Finding | None:
 def _stale(case: _Case) -> Finding | None:
     if case.method.predicts or case.settings.averaging != "plain" or not case.had_time:
         return None
-    now = evaluate(case.table, case.snapshot.greedy, case.snapshot.epsilon).q
+    now = evaluate(case.table, case.snapshot.greedy, case.reference.epsilon).q
     cells = ((np.abs(case.snapshot.q - now) > case.margin) & (case.snapshot.visits > 0)).any(axis=1) & case.astray
     text = tr("The plain average still holds returns from earlier, worse policies.")
     return case.finding("stale", text, cells, case.setting("averaging", "recent")) if cells.any() else None
@@ -254,6 +257,61 @@ def _restless(case: _Case) -> Finding | None:
     return None
 
 
+def _fixed_step(case: _Case) -> Finding | None:
+    if case.settings.alpha_schedule != "fixed" or not case.had_time:
+        return None
+    if case.table.deterministic and case.method.off_policy:  # then no target varies
+        return None
+    text = tr("With a fixed α each estimate rests on only its latest few targets, so chance keeps moving it.")
+    return case.finding("restless", text, case.astray, case.setting("alpha_schedule", "falling"))
+
+
+def _far_from_target(case: _Case) -> Finding | None:
+    settings, used = case.settings, case.snapshot.visits.sum() / case.snapshot.episodes
+    if not case.had_time or case.table.brief:
+        return None
+    if settings.sampling == "ordinary" and settings.epsilon:
+        text = tr("Ordinary importance sampling multiplies returns by long products of ratios, which vary wildly.")
+        return case.finding("heavy-weights", text, case.astray, None)
+    if settings.epsilon <= 0.05:
+        return None
+    text = tr(
+        "An exploratory move gives all steps before it the weight 0, so only {used:.1f} per episode teach anything.",
+        used=used,
+    )
+    return case.finding("only-tails", text, case.astray, case.setting("epsilon", 0.02))
+
+
+def _looks_alike(case: _Case) -> Finding | None:
+    seen_as, aim = case.table.seen_as, case.reference.aim
+    if seen_as is None or aim is None:
+        return None
+    suits_all = np.ones_like(aim.best)
+    np.logical_and.at(suits_all, seen_as[case.table.acting], aim.best[case.table.acting])
+    cells = ~suits_all[seen_as].any(axis=1) & case.table.acting
+    text = tr("These cells look alike to the agent but need different actions, so no policy of its can be optimal.")
+    return case.finding("look-alike", text, cells, None) if cells.any() else None
+
+
+def _blind(case: _Case) -> Finding | None:
+    if case.snapshot.iterations < 100:
+        return None
+    text = tr("Evolution cannot tell which arrow earned a return, so it mends these only by a lucky mutation.")
+    return case.finding("blind-search", text, case.astray, Fix(tr("Train on")))
+
+
+_EXPLORING = (_looks_alike, _reward_unseen, _rarely_tried, _looping)
+_CHECKS = {
+    MONTE_CARLO: (_too_short, *_EXPLORING, _cut_off, _stale, _restless),
+    OFF_POLICY: (_too_short, *_EXPLORING, _cut_off, _stale, _restless, _far_from_target),
+    TEMPORAL_DIFFERENCE: (*_EXPLORING, _fixed_step),
+    PLANNING: (),
+    EVOLUTION: (_too_short, _looks_alike, _reward_unseen, _blind),
+}
+
+
 def _too_early(case: _Case) -> Finding:
     text = tr("Nothing is amiss in the settings: there have not been enough episodes yet.")
+    if not case.method.family.samples:
+        text = tr("Nothing is amiss in the settings: there have not been enough sweeps yet.")
     return case.finding("too-early", text, case.astray, Fix(tr("Train on")))

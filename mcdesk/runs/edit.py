@@ -5,14 +5,14 @@ from typing import NamedTuple
 from mcdesk.learners.settings import Settings
 from mcdesk.learners.setup import Setup
 from mcdesk.runs.task import Task
-from mcdesk.worlds.grid import GridWorld
+from mcdesk.worlds.world import World
 
 
 class Edit(NamedTuple):
     """The world and settings from after episode `episode` on. A run's first is at 0."""
 
     episode: int
-    world: GridWorld
+    world: World
     setup: Setup
     settings: Settings
 

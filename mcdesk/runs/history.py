@@ -3,12 +3,15 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 
+import numpy as np
+
 from mcdesk.errors import InputError
 from mcdesk.i18n import tr
-from mcdesk.learners.learner import NEVER, Learner
+from mcdesk.learners.learner import make_learner
+from mcdesk.learners.memory import NEVER
 from mcdesk.runs.checkpoints import Checkpoint
 from mcdesk.runs.edit import Edit
-from mcdesk.runs.replay import Replay, replay_of
+from mcdesk.runs.replay import Replay, episode_steps, sweep_steps
 from mcdesk.runs.snapshot import snapshot_of
 from mcdesk.runs.task import Task
 
@@ -36,10 +39,12 @@ class History:
         again.advance(episode - 1)
         again.apply_edits()
         learner = again.learner
-        before, pi = snapshot_of(learner, again.task), learner.probabilities(learner.memory.policy)
-        followed = learner.memory.policy.copy()
+        before, pi = snapshot_of(learner, again.task), learner.probabilities(learner.by_state(learner.memory.policy))
+        fitness = learner.extras.get("fitness", np.zeros(0)).copy()
         trace = learner.trace()
-        replay = replay_of(trace, again.edits - 1, before, pi, followed, snapshot_of(learner, again.task))
+        now = snapshot_of(learner, again.task)
+        steps = episode_steps(trace, before) if learner.method.family.samples else sweep_steps(before, now)
+        replay = Replay(again.edits - 1, steps, trace.notes, trace.updates, before, pi, now, fitness)
         again.confirm(self.checkpoints[after])
         return replay
 
@@ -49,7 +54,8 @@ class History:
 
     def last_change(self, state: int) -> int | None:
         """The last episode that turned this state's arrow."""
-        return int(self.checkpoints[-1].memory["changed_at"][state]) or None
+        seen_as = self.task.table.seen_as
+        return int(self.checkpoints[-1].memory["changed_at"][state if seen_as is None else seen_as[state]]) or None
 
     def next_change(self, episode: int) -> int | None:
         """The first episode after `episode` that turned any arrow."""
@@ -70,7 +76,7 @@ class _Rerun:
         self._history = history
         self.edits = start.edits
         self.task = self._task()
-        self.learner = Learner(self.task.table, self.task.setup.method, self.task.settings, start.memory["policy"])
+        self.learner = make_learner(self.task.table, self.task.setup.method, self.task.settings, start.memory["policy"])
         try:
             self.learner.restore(start.memory)
         except ValueError as error:
@@ -87,12 +93,14 @@ class _Rerun:
                 break
             self.edits += 1
             self.task = self._task()
-            self.learner.adapt(self.task.table, self.task.settings, self.task.policy)
+            self.learner.adapt(self.task.table, self.task.setup.method, self.task.settings, self.task.policy)
 
     def advance(self, episodes: int, last_change: int = NEVER, steps: int = NEVER) -> None:
         count = self.learner.count
         while count("episodes") < episodes and count("last_change") <= last_change and count("steps") < steps:
             self.apply_edits()
+            if self.learner.finished:  # short of where the stored run got to
+                raise _cannot_recreate()
             coming = [edit.episode for edit in self._history.edits[self.edits : self.edits + 1]]
             self.learner.learn(min([episodes, *coming]), steps, last_change)
 
@@ -100,7 +108,7 @@ class _Rerun:
         """Go on to the next checkpoint. Unless all of it is met to the bit, what was seen is not what happened."""
         self.advance(stored.episodes, steps=stored.count("steps"))
         self.apply_edits(stored.edits)
-        memory = self.learner.memory._asdict()
+        memory = self.learner.arrays
         if any(memory[name].tobytes() != array.tobytes() for name, array in stored.memory.items()):
             raise _cannot_recreate()
 

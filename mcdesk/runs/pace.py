@@ -4,18 +4,20 @@ import math
 from typing import NamedTuple
 
 from mcdesk.i18n import N_
+from mcdesk.runs.task import Task
 
 
 class Pace(NamedTuple):
     label: str
     episodes_per_second: float | None  # None: start slowly and speed up
 
-    def rate(self, age: int, pairs: int) -> float:
+    def rate(self, age: int, task: Task) -> float:
         """Episodes per second, `age` episodes after the start or the last edit."""
         if self.episodes_per_second is not None:
             return self.episodes_per_second
         # Three times faster each second: on a small grid, values spread over about five seconds.
-        return pairs / 10 + math.log(3) * age
+        at_first = task.table.pairs / 10 if task.setup.method.family.samples else 2
+        return at_first + math.log(3) * age
 
 
 SPEEDING_UP = Pace(N_("slow, then faster"), None)

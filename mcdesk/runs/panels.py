@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mcdesk.worlds.grid import GridWorld
 from mcdesk.worlds.table import Bools, Floats
+from mcdesk.worlds.world import World
 
 
 class Series(NamedTuple):
@@ -24,7 +24,7 @@ class Lines(NamedTuple):
 
 class Grid(NamedTuple):
     title: str
-    world: GridWorld
+    world: World
     numbers: Floats | None = None  # [state], or [state, action] for wedges
     arrows: Bools | None = None  # [state, action]
     wrong: Bools | None = None  # [state]

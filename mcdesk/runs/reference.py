@@ -11,6 +11,7 @@ from mcdesk.exact.evaluation import evaluate, policy_values
 from mcdesk.exact.horizon import at_horizon
 from mcdesk.exact.optimum import optimum
 from mcdesk.i18n import tr
+from mcdesk.learners.families import MONTE_CARLO
 from mcdesk.learners.fitting import look_ahead
 from mcdesk.runs.layout import possible_actions
 from mcdesk.runs.snapshot import Snapshot
@@ -78,7 +79,7 @@ class Reference:
         """[state, action] every best action, or for prediction those of the policy."""
         if self.aim:
             return self.aim.best
-        return possible_actions(self.task.world, self.truth.choice)
+        return possible_actions(self.task.world, self.truth.choice) & self.task.table.allowed
 
     @property
     def best_return(self) -> float:
@@ -93,6 +94,7 @@ class Reference:
 def reference_for(task: Task, epsilon: float, poll: Callable[[], None] = lambda: None) -> Reference:
     """The reference while the learner explores with this ε."""
     table, method, length = task.table, task.setup.method, task.settings.episode_length
+    epsilon = task.learned_epsilon(epsilon)
     if method.predicts:
         return Reference(task, epsilon, evaluate(table, task.policy, epsilon), tr("the policy's values"), None, None)
 
@@ -102,7 +104,12 @@ def reference_for(task: Task, epsilon: float, poll: Callable[[], None] = lambda:
         truth = aim if method.soft else optimum(table, epsilon, poll)
         title = tr("the best ε-greedy values, ε = {epsilon:.3g}", epsilon=epsilon)
         title = title if method.soft else tr("optimal arrows; values with ε = {epsilon:.3g}", epsilon=epsilon)
-    elif method.by_iteration and length < look_ahead(table, predicts=False):
+    elif (
+        method.family is MONTE_CARLO
+        and method.by_iteration
+        and not table.brief
+        and length < look_ahead(table, predicts=False)
+    ):
         truth = at_horizon(table, length, poll=poll)
         title = tr("the values of episodes of length {length}", length=length)
     original = original_optimum(task.original, poll) if task.settings.nearing_reward else None
@@ -130,6 +137,7 @@ class References:
         self._judged: tuple[Reference, Ints, Verdict] | None = None
 
     def get(self, task: Task, epsilon: float, poll: Callable[[], None] = lambda: None) -> Reference:
+        epsilon = task.learned_epsilon(epsilon)
         known = (reference for reference in self._recent if reference.task is task and reference.epsilon == epsilon)
         found = next(known, None) or reference_for(task, epsilon, poll)
         self._recent = [found, *(other for other in self._recent if other is not found)][:2]

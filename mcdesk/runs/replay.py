@@ -1,4 +1,4 @@
-"""One episode in full: each step forward, and each update backward."""
+"""One episode in full: each step, and each update. A planner's sweep has a step for each state."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,10 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mcdesk.i18n import tr, tr_n
+from mcdesk.runs.layout import written_states
 from mcdesk.runs.snapshot import Snapshot
-from mcdesk.wording import number
-from mcdesk.worlds.policy import ANY
 from mcdesk.worlds.table import Floats, Ints
 
 if TYPE_CHECKING:
@@ -20,7 +18,7 @@ STEP = np.dtype(
     [
         ("state", "<u4"),
         ("action", "u1"),
-        ("moved", "u1"),  # the direction really taken; a slip makes it differ from the action
+        ("moved", "u1"),  # the outcome's label: in a grid, the direction really taken
         ("next", "<u4"),
         ("ends", "?"),
         ("reward", "<f8"),
@@ -36,14 +34,16 @@ STEP = np.dtype(
 
 @dataclass(frozen=True, eq=False)
 class Replay:
-    """States are numbered row by row from 0; `cell` gives a state's [row, column] from 1."""
+    """States are the world's numbers; `cell` gives a grid's as [row, column] from 1."""
 
     edit: int  # which of the run's edits was in force
     steps: NDArray[Any]  # [t] a STEP, look-ahead included
+    notes: NDArray[Any]  # [t] a memory.NOTE
+    updates: NDArray[Any]  # memory.UPDATEs, in the order made
     before: Snapshot  # the tables as the episode began
-    pi: Floats  # [state, action] the policy that it followed
-    followed: Ints  # [state] that policy's preferred action, or ANY
+    pi: Floats  # [state, action] how it behaved then
     after: Snapshot
+    fitness: Floats  # evolution: [policy] the sum of its returns in this generation, before this episode
 
     @property
     def episode(self) -> int:
@@ -51,82 +51,58 @@ class Replay:
 
     @property
     def ended(self) -> str:
+        if not self.before.task.setup.method.family.samples:
+            return "sweep"
         return "terminal" if self.steps["ends"][-1] else "cut"
 
-    def summary(self) -> str:
-        fields = {"episode": self.episode, "g": number(self.steps["return"][0])}
-        if self.ended == "cut":
-            return tr_n(
-                "Episode {episode:,}: cut after {n:,} step, return {g}",
-                "Episode {episode:,}: cut after {n:,} steps, return {g}",
-                len(self.steps),
-                **fields,
-            )
-        return tr_n(
-            "Episode {episode:,}: ended after {n:,} step, return {g}",
-            "Episode {episode:,}: ended after {n:,} steps, return {g}",
-            len(self.steps),
-            **fields,
-        )
-
-    def cell(self, state: int) -> list[int]:
-        row, column = divmod(int(state), self.before.task.world.shape[1])
-        return [row + 1, column + 1]
+    def cell(self, state: int) -> Any:
+        return written_states(self.before.task.world, np.array([state]))[0]
 
     @cached_property
     def slots(self) -> Ints:
         """[t] where in the flattened Q table each step's estimate is kept."""
-        action = self.steps["action"] if self.before.has_q else 0
-        return np.asarray(self.steps["state"].astype(np.int64) * self.before.q.shape[1] + action)
+        return _slots(self.before, self.steps)
 
     @cached_property
     def turned(self) -> Ints:
         """The states whose arrow this episode changed."""
-        return np.flatnonzero(self.before.arrows != self.after.arrows)
-
-    def choice(self, t: int) -> str:
-        """How step t's action came to be chosen."""
-        preferred = self.followed[self.steps["state"][t]]
-        if t == 0 and self.before.task.settings.start == "pairs":
-            return tr("exploring start")
-        if preferred == ANY:
-            return tr("random")
-        if self.steps["action"][t] != preferred:
-            return tr("exploratory")
-        return tr("the policy's") if self.before.task.setup.method.predicts else tr("greedy")
-
-    def why_not_counted(self, t: int) -> str:
-        """Empty for a visit that counts."""
-        settings = self.before.task.settings
-        if self.steps["counted"][t]:
-            return ""
-        if t >= settings.episode_length:
-            return tr("look-ahead only")
-        return tr("not the initial visit") if settings.visit == "initial" else tr("not the first visit")
-
-    def tables_at(self, t: int) -> tuple[Floats, Ints]:
-        """Q and N once the backward pass has dealt with steps t and later."""
-        q, visits = self.before.q.copy(), self.before.visits.copy()
-        order, slots, firsts = self._updates
-        # Of a slot's updates, the one with the earliest time from t on was made last.
-        place = np.searchsorted(order, slots * len(self.steps) + t)
-        done = place < np.append(firsts[1:], len(order))
-        latest = self.steps[order[place[done]] % len(self.steps)]
-        q.ravel()[slots[done]], visits.ravel()[slots[done]] = latest["q_after"], latest["visits"]
-        return q, visits
+        return np.flatnonzero((self.before.arrows != self.after.arrows) & self.before.task.table.acting)
 
     @cached_property
-    def _updates(self) -> tuple[Ints, Ints, Ints]:
-        """The updates as slot × T + t, sorted; the slots; and where each slot's run begins."""
-        times = np.flatnonzero(self.steps["counted"])
-        order = np.sort(self.slots[times] * len(self.steps) + times)
-        slots, firsts = np.unique(order // len(self.steps), return_index=True)
+    def update_of(self) -> Ints:
+        """[t] the number of the update that is about each step, or −1."""
+        numbers, real = np.full(len(self.steps), -1), np.flatnonzero(self.updates["step"] < len(self.steps))
+        numbers[self.updates["step"][real]] = real
+        return numbers
+
+    def tables_after(self, count: int) -> tuple[Floats, Ints, Ints]:
+        """Q, N and the arrows once that many updates have been made."""
+        before, (order, slots, firsts) = self.before, self._by_slot
+        q, visits, arrows = before.q.copy(), before.visits.copy(), before.arrows.copy()
+        place = np.searchsorted(order, slots * len(self.updates) + count) - 1
+        latest = self.updates[np.sort(order[place[place >= firsts]] % max(1, len(self.updates)))]
+        q.ravel()[latest["slot"]], visits.ravel()[latest["slot"]] = latest["q_after"], latest["visits"]
+        arrows[latest["slot"] // q.shape[1]] = latest["arrow"]  # of several, the last is kept
+        seen_as = before.task.table.seen_as
+        return (q, visits, arrows) if seen_as is None else (q[seen_as], visits[seen_as], arrows[seen_as])
+
+    @cached_property
+    def _by_slot(self) -> tuple[Ints, Ints, Ints]:
+        """The updates as slot × their count + their number, sorted; the slots; and where each slot's run begins."""
+        count = len(self.updates)
+        order = np.sort(self.updates["slot"].astype(np.int64) * count + np.arange(count))
+        slots, firsts = np.unique(order // max(1, count), return_index=True)
         return order, slots, firsts
 
 
-def replay_of(trace: "Episode", edit: int, before: Snapshot, pi: Floats, followed: Ints, after: Snapshot) -> Replay:
-    table = before.task.table
-    length, visits = (int(n) for n in trace.size)
+def _slots(tables: Snapshot, steps: NDArray[Any]) -> Ints:
+    table = tables.task.table
+    pairs = steps["state"] * table.actions + steps["action"]
+    return np.asarray(table.slots(tables.task.settings.estimate == "states")[pairs])
+
+
+def episode_steps(trace: "Episode", before: Snapshot) -> NDArray[Any]:
+    table, length = before.task.table, len(trace.notes)
     k, pair = np.divmod(trace.outcome[:length], table.allowed.size)
     state, action = np.divmod(pair, table.actions)
     steps = np.zeros(length, STEP)
@@ -134,12 +110,23 @@ def replay_of(trace: "Episode", edit: int, before: Snapshot, pi: Floats, followe
     for name, source in (("moved", table.label), ("next", table.next), ("ends", table.ends), ("reward", table.reward)):
         steps[name] = source[state, action, k]
 
-    replay = Replay(edit, steps, before, pi, followed, after)
-    # A slot's visits that do not count all come after those that do, so they see it unchanged.
-    steps["q_before"] = steps["q_after"] = before.q.ravel()[replay.slots]
-    steps["visits"] = before.visits.ravel()[replay.slots]
-    counted = trace.counted[:visits]
-    steps["counted"][counted] = True
+    # A step that is not counted shows its estimate as the backward pass finds it.
+    slots, real = _slots(before, steps), trace.updates[trace.updates["step"] < length]
+    steps["q_before"] = steps["q_after"] = before.q.ravel()[slots]
+    steps["visits"] = before.visits.ravel()[slots]
+    steps["counted"][real["step"]] = True
     for name in ("visits", "step_size", "q_before", "q_after"):
-        steps[name][counted] = trace.trace[name][counted]
-    return replay
+        steps[name][real["step"]] = real[name]
+    return steps
+
+
+def sweep_steps(before: Snapshot, after: Snapshot) -> NDArray[Any]:
+    """Its `q_before` and `q_after` are the state's value."""
+    states = np.flatnonzero(before.task.table.acting)
+    steps = np.zeros(len(states), STEP)
+    steps["state"] = steps["next"] = states
+    steps["action"] = steps["moved"] = after.greedy[states]
+    steps["reward"] = steps["return"] = np.nan
+    steps["counted"], steps["step_size"], steps["visits"] = True, 1, after.visits[states, steps["action"]]
+    steps["q_before"], steps["q_after"] = before.values[states], after.values[states]
+    return steps

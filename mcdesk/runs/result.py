@@ -1,4 +1,4 @@
-"""What a run has learned, laid out like the map."""
+"""What a run has learned, as the Python API gives it."""
 
 import math
 from dataclasses import dataclass
@@ -6,23 +6,26 @@ from dataclasses import dataclass
 import numpy as np
 
 from mcdesk.learners.settings import Settings
-from mcdesk.runs.layout import ArrowRows, Positions, action_grid, arrow_grid, one_hot, positions, value_grid
+from mcdesk.runs.layout import Actions, Layout, Positions, one_hot
 from mcdesk.runs.reference import Reference
 from mcdesk.runs.snapshot import Snapshot
-from mcdesk.worlds.grid import GridWorld
-from mcdesk.worlds.table import Floats, Ints
+from mcdesk.worlds.table import Bools, Floats, Ints
+from mcdesk.worlds.world import World
 
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    world: GridWorld
+    """A grid's arrays are indexed [row, column], and any other world's [state]."""
+
+    world: World
     algorithm: str
     settings: Settings
-    values: Floats  # [row, column] Σ π·Q
-    q: Floats  # [row, column, action]; all NaN when V is estimated directly
+    acting: Bools  # where the agent has something to choose
+    values: Floats  # Σ π·Q; all NaN for evolution
+    q: Floats  # with one more axis, for the action; all NaN when there is no Q
     visits: Ints  # like q; when V is estimated directly, its visits stand under action 0
-    policy: ArrowRows  # one greedy action per cell
-    episodes: int
+    policy: Actions  # one greedy action per cell
+    episodes: int  # this and the next are 0 for a planner
     steps: int
     iterations: int
     regret: float | None
@@ -35,23 +38,24 @@ class Result:
 
 def result_of(snapshot: Snapshot, reference: Reference, seconds: float) -> Result:
     task = snapshot.task
-    world, greedy = task.world, snapshot.greedy
+    world, greedy, layout = task.world, snapshot.greedy, Layout(task.world, task.table)
     verdict, error = reference.judge(greedy), reference.error(snapshot.values)
     return Result(
         world=world,
         algorithm=task.setup.algorithm,
         settings=task.settings,
-        values=value_grid(world, snapshot.values),
-        q=action_grid(world, snapshot.q if snapshot.has_q else np.full(snapshot.q.shape, np.nan)),
-        visits=snapshot.visits.reshape(*world.shape, -1).astype(np.int64) * world.acting[..., None],
-        policy=arrow_grid(world, one_hot(world, greedy)),
-        episodes=snapshot.episodes,
-        steps=snapshot.steps,
+        acting=layout.acting,
+        values=layout.values(snapshot.values),
+        q=layout.per_action(snapshot.q if snapshot.has_q else np.full(snapshot.q.shape, np.nan)),
+        visits=layout.shaped(snapshot.visits.astype(np.int64) * task.table.acting[:, None]),
+        policy=layout.one_action(greedy),
+        episodes=snapshot.episodes * task.setup.method.family.samples,
+        steps=snapshot.steps * task.setup.method.family.samples,
         iterations=snapshot.iterations,
         regret=None if math.isnan(verdict.regret) else verdict.regret,
         error=None if math.isnan(error) else error,
-        not_optimal=positions(world, reference.not_optimal(snapshot, verdict)) if reference.aim else None,
-        endless=positions(world, verdict.endless),
-        differs=positions(world, reference.differs(one_hot(world, greedy))),
+        not_optimal=layout.positions(reference.not_optimal(snapshot, verdict)) if reference.aim else None,
+        endless=layout.positions(verdict.endless),
+        differs=layout.positions(reference.differs(one_hot(world, greedy))),
         seconds=seconds,
     )

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from mcdesk.errors import InputError
 from mcdesk.i18n import tr
 from mcdesk.learners.algorithms import DEFAULT_ALGORITHM
-from mcdesk.learners.learner import NEVER, Learner
+from mcdesk.learners.learner import make_learner
+from mcdesk.learners.memory import NEVER
 from mcdesk.learners.setup import make_setup
 from mcdesk.options import Value
-from mcdesk.runs.budget import Budget, budget_of, default_budget
+from mcdesk.runs.budget import Budget, budget_of, check_unit, default_budget
 from mcdesk.runs.checkpoints import Checkpoint, Checkpoints
 from mcdesk.runs.curves import CurveLog, Curves, Probe, is_scored, next_point
 from mcdesk.runs.edit import edit_of
@@ -59,9 +60,9 @@ class Run:
             world if isinstance(world, Task) else Task(load_world(world), make_setup(algorithm, as_printed, settings))
         )
         self.task = task
-        self.learner = Learner(task.table, task.setup.method, task.settings, task.policy)
+        self.learner = make_learner(task.table, task.setup.method, task.settings, task.policy)
         self.edits = [edit_of(task, 0)]
-        self.checkpoints = Checkpoints([self._checkpoint()])
+        self.checkpoints = Checkpoints([self._checkpoint()], effort=self.learner.updates_per_step)
         self.log = CurveLog()
         self.bookmarks: dict[int, Replay] = {}
         self.budget: Budget | None = None  # in place of the default
@@ -90,6 +91,7 @@ class Run:
         `progress` is told the share done, about a hundred times a second; it stops training by returning True.
         """
         budget = budget_of(episodes, steps, iterations)
+        check_unit(self.task.setup.method, budget)
         self.goal = goal = self.after(budget) if budget else self.next_goal()
         work = self.left(goal)
         while not self.advance(goal):
@@ -153,23 +155,22 @@ class Run:
         return Budget(budget.unit, self.learner.count(budget.unit) + budget.amount)
 
     def left(self, goal: Budget) -> int:
-        return max(0, goal.amount - self.learner.count(goal.unit))
+        return 0 if self.learner.finished else max(0, goal.amount - self.learner.count(goal.unit))
 
-    def advance(self, goal: Budget, episodes: int = NEVER, steps: int = SLICE) -> bool:
+    def advance(self, goal: Budget, episodes: int = NEVER, steps: int | None = None) -> bool:
         """Work towards `goal` for at most about that many episodes and steps. True once it is reached."""
         count = self.learner.count
-        last_episode, last_step = self.episodes + episodes, self.steps + steps
-        if goal.unit == "steps":
-            last_step = min(last_step, goal.amount)
-        else:
-            rounds = self.left(goal) * int(self.learner.plan.round_length) - count("in_round")
-            last_episode = min(last_episode, self.episodes + (self.left(goal) if goal.unit == "episodes" else rounds))
+        steps = steps or SLICE // self.learner.updates_per_step
+        until = {"episodes": self.episodes + episodes, "steps": self.steps + steps, "iterations": NEVER}
+        until[goal.unit] = min(until[goal.unit], goal.amount)
 
         began = time.perf_counter()
-        while self.episodes < last_episode and self.steps < last_step:
+        while all(count(unit) < last for unit, last in until.items()) and not self.learner.finished:
             point = self.episodes - count("age") + next_point(count("age"))
-            self.learner.learn(min(last_episode, point), min(last_step, self.checkpoints.due))
-            if self.episodes == point:
+            self.learner.learn(
+                min(until["episodes"], point), min(until["steps"], self.checkpoints.due), NEVER, until["iterations"]
+            )
+            if self.episodes == point or self.learner.finished:
                 self._add_point()
             if self.steps >= self.checkpoints.due:
                 self.checkpoints.add(self._checkpoint())
@@ -183,7 +184,7 @@ class Run:
         if noticed:
             if self.learner.tally[0]:  # a point never mixes the returns of two tasks
                 self._add_point()
-            self.learner.adapt(table, task.settings, policy)
+            self.learner.adapt(table, task.setup.method, task.settings, policy)
             self.edits.append(edit_of(task, self.episodes))
             self.goal = None
         self.task = task

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from os import PathLike
 from typing import Any
 
@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 
 from mcdesk.archive import Archive, reading, require, write_archive
 from mcdesk.i18n import tr
+from mcdesk.learners.memory import NOTE, UPDATE
 from mcdesk.learners.settings import BUDGETS, OPTIONS, Settings
 from mcdesk.learners.setup import make_setup
 from mcdesk.options import check_all
 from mcdesk.randomness import STREAM
-from mcdesk.runs.budget import stored_budget
+from mcdesk.runs.budget import check_unit, stored_budget
 from mcdesk.runs.checkpoints import Checkpoint, Checkpoints
 from mcdesk.runs.curves import COLUMNS, CurveLog
 from mcdesk.runs.edit import Edit, edit_of
@@ -29,7 +30,8 @@ from mcdesk.worlds.policy import ANY
 from mcdesk.worlds.saving import world_text
 from mcdesk.worlds.world_file import read_world_file
 
-FORMAT = 1
+FORMAT = 2
+_REPLAY_ARRAYS = ("steps", "notes", "updates", "pi", "fitness")
 _SNAPSHOT_ARRAYS = ("q", "visits", "arrows", "pi", "values")
 
 
@@ -59,7 +61,7 @@ def write_run(contents: Contents, path: str | PathLike[str]) -> None:
     for name in history.checkpoints[0].memory:
         arrays[f"checkpoints/{name}"] = np.stack([checkpoint.memory[name] for checkpoint in history.checkpoints])
     for number, replay in enumerate(contents.bookmarks.values()):
-        arrays |= {f"bookmarks/{number}/{name}": getattr(replay, name) for name in ("steps", "pi", "followed")}
+        arrays |= {f"bookmarks/{number}/{name}": getattr(replay, name) for name in _REPLAY_ARRAYS}
         for when in ("before", "after"):
             snapshot = getattr(replay, when)
             arrays |= {f"bookmarks/{number}/{when}_{name}": getattr(snapshot, name) for name in _SNAPSHOT_ARRAYS}
@@ -94,7 +96,7 @@ class _Reader:
         run.edits = [self._edit(entry) for entry in header["edits"]]
         require(run.edits[0].episode == 0 and all(run.task.can_follow(edit.task()) for edit in run.edits), "edits")
 
-        memory = {name: self._array(f"checkpoints/{name}") for name in run.learner.memory._fields}
+        memory = {name: self._array(f"checkpoints/{name}") for name in run.learner.arrays}
         *kept, present = (
             Checkpoint(int(edits), {name: array[i] for name, array in memory.items()})
             for i, edits in enumerate(header["checkpoints"])
@@ -111,6 +113,7 @@ class _Reader:
         require(np.isfinite(run.learner.tally).all() and run.learner.tally[0] >= 0, "tally")
         run.seconds = float(header["seconds"])
         run.budget, run.goal = stored_budget(header["budget"]), stored_budget(header["goal"])
+        check_unit(run.task.setup.method, run.budget)
         tasks = {entry["edit"]: run.edits[entry["edit"]].task() for entry in header["bookmarks"]}
         replays = [self._bookmark(n, entry, tasks[entry["edit"]]) for n, entry in enumerate(header["bookmarks"])]
         run.bookmarks = {replay.episode: replay for replay in replays}
@@ -149,6 +152,43 @@ class _Reader:
 
         steps = self._array(f"{folder}/steps", STEP)
         require(steps.ndim == 1 and max(steps["state"].max(), steps["next"].max()) < states, folder)
-        require(max(steps["action"].max(), steps["moved"].max()) < actions, folder)
-        pi = self._array(f"{folder}/pi", np.float64, shape)
-        return Replay(entry["edit"], steps, snapshot("before"), pi, choices("followed"), snapshot("after"))
+        require(steps["action"].max() < actions, folder)
+        labels = task.table.label[steps["state"], steps["action"]]
+        require(not task.setup.method.family.samples or (labels == steps["moved"][:, None]).any(axis=1).all(), folder)
+        pi, none = self._array(f"{folder}/pi", np.float64, shape), np.zeros(0)
+        replay = Replay(entry["edit"], steps, none, none, snapshot("before"), pi, snapshot("after"), none)
+        if self._header["format"] == 1:
+            return _with_updates(replay, choices("followed"))
+        notes, updates = self._array(f"{folder}/notes", NOTE), self._array(f"{folder}/updates", UPDATE)
+        fitness = self._array(f"{folder}/fitness", np.float64)
+        replay = replace(replay, notes=notes, updates=updates, fitness=fitness)
+        require(_is_sound(replay), folder)
+        return replay
+
+
+def _is_sound(replay: Replay) -> bool:
+    task, steps, notes, updates = replay.before.task, replay.steps, replay.notes, replay.updates
+    method, choices = task.setup.method, np.concatenate([notes["preferred"], updates["arrow"]])
+    return bool(
+        ((choices < task.table.actions) | (choices == ANY)).all()
+        and (updates["slot"] < task.table.allowed.size).all()
+        and (updates["t"] < len(steps)).all()
+        and replay.fitness.shape == (task.settings.population * ("population" in method.settings),)
+        and (
+            not method.family.samples
+            or (len(notes) == len(steps) and (steps["counted"] == (replay.update_of >= 0)).all())
+        )
+    )
+
+
+def _with_updates(replay: Replay, followed: NDArray[Any]) -> Replay:
+    """Format 1 knew Monte Carlo only, and kept the updates within the steps."""
+    steps, times = replay.steps, np.flatnonzero(replay.steps["counted"])[::-1]
+    notes, updates = np.zeros(len(steps), NOTE), np.zeros(len(times), UPDATE)
+    notes["preferred"], notes["ratio"], notes["weight"] = followed[steps["state"]], np.nan, np.nan
+    updates["t"] = updates["step"] = times
+    updates["slot"], updates["target"] = replay.slots[times], steps["return"][times]
+    updates["arrow"] = replay.before.arrows[steps["state"][times]]
+    for name in ("step_size", "visits", "q_before", "q_after"):
+        updates[name] = steps[name][times]
+    return replace(replay, notes=notes, updates=updates)

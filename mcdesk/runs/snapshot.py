@@ -1,13 +1,13 @@
 """A learner's tables at one moment. Nothing changes a snapshot, so it can cross threads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mcdesk.runs.task import Task
-from mcdesk.worlds.policy import ANY, average
+from mcdesk.worlds.policy import ANY, average, probabilities
 from mcdesk.worlds.table import Bools, Floats, Ints
 
 if TYPE_CHECKING:
@@ -22,8 +22,8 @@ class Snapshot:
     q: Floats  # [state, action]; when estimating V directly, that is in action 0
     visits: Ints  # [state, action]
     arrows: Ints  # [state] the policy's action, or ANY
-    pi: Floats  # [state, action] the arrows, with the exploring that goes with them
-    values: Floats  # [state] Σ π·Q
+    pi: Floats  # [state, action] the arrows, with the exploring that is part of the policy learned
+    values: Floats  # [state] Σ π·Q; NaN for a method that has none
     episodes: int
     steps: int
     iterations: int
@@ -43,7 +43,11 @@ class Snapshot:
 
     @property
     def has_q(self) -> bool:
-        return self.task.settings.estimate == "actions"
+        return self.task.settings.estimate == "actions" and self.task.setup.method.family.has_values
+
+    def acting_by(self, pi: Floats) -> "Snapshot":
+        """These tables with the arrows of another, deterministic policy."""
+        return replace(self, arrows=pi.argmax(axis=1).astype(np.uint8), pi=pi)
 
     @cached_property
     def greedy(self) -> Ints:
@@ -54,15 +58,19 @@ class Snapshot:
 
 
 def snapshot_of(learner: "Learner", task: Task) -> Snapshot:
-    memory, shape = learner.memory, task.table.allowed.shape
-    q, pi = memory.q.reshape(shape).copy(), learner.probabilities(memory.arrow)
+    memory, table, method = learner.memory, task.table, task.setup.method
+    q, visits = (learner.by_state(array.reshape(table.allowed.shape)) for array in (memory.q, memory.visits))
+    arrows = learner.by_state(memory.arrow)
+    pi = probabilities(table, arrows) if method.off_policy else learner.probabilities(arrows)
+    if not method.family.has_values:
+        q[:] = np.nan
     return Snapshot(
         task,
         q,
-        memory.visits.reshape(shape).copy(),
-        memory.arrow.copy(),
+        visits,
+        arrows,
         pi,
-        q[:, 0] * task.table.acting if learner.plan.of_states else average(pi, q),
+        q[:, 0] * table.acting if learner.plan.of_states else average(pi, q),
         epsilon=learner.epsilon,
         temperature=learner.temperature,
         **{name: learner.count(name) for name in COUNTS},

@@ -3,26 +3,29 @@
 import csv
 import io
 import math
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mcdesk.runs.curves import COLUMNS, Curves
 from mcdesk.runs.replay import Replay
 from mcdesk.runs.snapshot import Snapshot
-from mcdesk.worlds.grid import ACTION_NAMES, GridWorld
+from mcdesk.runs.stories import story_of
+from mcdesk.worlds.table import Ints
+from mcdesk.worlds.world import World
 
 if TYPE_CHECKING:
     from mcdesk.runs.reference import Reference
 
+Columns = dict[str, NDArray[Any]]
 
-def table_csv(world: GridWorld, snapshot: Snapshot | None, reference: "Reference | None") -> bytes:
+
+def table_csv(world: World, snapshot: Snapshot | None, reference: "Reference | None") -> bytes:
     """A row per state–action pair. What is not known is left empty."""
-    states = np.flatnonzero(world.acting).repeat(world.actions)
-    actions = np.resize(np.arange(world.actions), len(states))
-    row, column = np.divmod(states, world.shape[1])
-    columns = {"row": row + 1, "column": column + 1, "action": np.array(ACTION_NAMES)[actions]}
+    states, actions = np.nonzero(world.compile().allowed)
+    columns = _states(world, states) | {"action": _actions(world, actions)}
     if snapshot:
         columns["value"] = np.where(snapshot.visited, snapshot.values, np.nan)[states]
         if snapshot.has_q:
@@ -33,7 +36,7 @@ def table_csv(world: GridWorld, snapshot: Snapshot | None, reference: "Reference
         columns["exact_value"] = reference.truth.values[states]
         columns["exact_q"] = reference.truth.q[states, actions]
         columns["best"] = (reference.aim or reference.truth).best[states, actions].astype(int)
-    return as_csv(list(columns), zip(*(values.tolist() for values in columns.values()), strict=True))
+    return _columns_csv(columns)
 
 
 def curves_csv(curves: Curves) -> bytes:
@@ -42,20 +45,33 @@ def curves_csv(curves: Curves) -> bytes:
 
 
 def episode_csv(replay: Replay) -> bytes:
-    steps, width = replay.steps, replay.before.task.world.shape[1]
-    columns = {
-        "t": np.arange(len(steps)),
-        "row": steps["state"] // width + 1,
-        "column": steps["state"] % width + 1,
-        "action": np.array(ACTION_NAMES)[steps["action"]],
-        "moved": np.array(ACTION_NAMES)[steps["moved"]],
-        "next_row": steps["next"] // width + 1,
-        "next_column": steps["next"] % width + 1,
-        "reward": steps["reward"],
-        "return": steps["return"],
-        "counted": steps["counted"].astype(int),
-        **{name: steps[name] for name in ("visits", "q_before", "q_after")},
-    }
+    steps, world = replay.steps, replay.before.task.world
+    return _columns_csv(
+        {
+            "t": np.arange(len(steps)),
+            **_states(world, steps["state"]),
+            **{name: _actions(world, steps[name]) for name in ("action", "moved")},
+            **{f"next_{name}": column for name, column in _states(world, steps["next"]).items()},
+            "reward": steps["reward"],
+            "return": steps["return"],
+            "counted": steps["counted"].astype(int),
+            **{name: steps[name] for name in ("visits", "q_before", "q_after")},
+            **story_of(replay).columns(),
+        }
+    )
+
+
+def _states(world: World, states: Ints) -> Columns:
+    if world.as_rows:
+        return {"row": states // world.as_rows[1] + 1, "column": states % world.as_rows[1] + 1}
+    return {"state": states}
+
+
+def _actions(world: World, actions: Ints) -> NDArray[Any]:
+    return np.array(world.action_names)[actions] if world.as_rows else actions
+
+
+def _columns_csv(columns: Mapping[str, NDArray[Any]]) -> bytes:
     return as_csv(list(columns), zip(*(values.tolist() for values in columns.values()), strict=True))
 
 

@@ -5,17 +5,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar
 
-import numpy as np
-
 from mcdesk.errors import InputError, located
 from mcdesk.i18n import tr
+from mcdesk.learners.fitting import check_room
 from mcdesk.learners.settings import OPTIONS, Settings
 from mcdesk.learners.setup import Setup
-from mcdesk.worlds.grid import GridWorld, position
-from mcdesk.worlds.map_text import read_arrows
-from mcdesk.worlds.moves import compile_grid
-from mcdesk.worlds.policy import ANY, uniform
+from mcdesk.worlds.policy import forbidden, random_policy, uniform
 from mcdesk.worlds.table import Ints, Table
+from mcdesk.worlds.world import World
 
 T = TypeVar("T")
 
@@ -23,7 +20,7 @@ T = TypeVar("T")
 class Task:
     """Free to make. Each part is worked out once, by the first thread that asks, so the window asks for none."""
 
-    def __init__(self, world: GridWorld, setup: Setup, settings: Settings | None = None) -> None:
+    def __init__(self, world: World, setup: Setup, settings: Settings | None = None) -> None:
         """`settings` stands in for the set-up's own: a saved run keeps those that it was trained with."""
         self.world = world
         self.setup = setup
@@ -41,18 +38,22 @@ class Task:
     @property
     def original(self) -> Table:
         """The world's own table, without any reward for nearing the target."""
-        return self._once("original", lambda: compile_grid(self.world))
+        return self._once("original", self.world.compile)
 
     @property
     def settings(self) -> Settings:
-        return self._once(
-            "settings", lambda: self.setup.settings(self.original, bool((self.world.arrows != ANY).any()))
-        )
+        return self._once("settings", lambda: self.setup.settings(self.original, self.world.own_policy is not None))
 
     @property
     def table(self) -> Table:
         """The table that is learned. Raises InputError if the task has no finite answer."""
-        return self._once("table", lambda: finite_table(self.original, self.settings.nearing_reward))
+        return self._once("table", self._checked_table)
+
+    def _checked_table(self) -> Table:
+        settings = self.settings
+        check_room(self.original, self.setup.method, settings)
+        table = finite_table(self.original, settings.nearing_reward)
+        return table if settings.senses == "state" else replace(table, seen_as=self.world.look_alikes())
 
     @property
     def policy(self) -> Ints:
@@ -60,6 +61,10 @@ class Task:
         return self._once(
             "policy", lambda: read_policy(self.settings.policy, self.world, self.table, self.settings.seed)
         )
+
+    def learned_epsilon(self, epsilon: float) -> float:
+        """The ε of the policy that is learned about, while the learner behaves with this one."""
+        return 0.0 if self.setup.method.off_policy else epsilon
 
     def with_seed(self, seed: int) -> "Task":
         """The same task but for the seed, sharing this one's table."""
@@ -75,16 +80,17 @@ class Task:
 
         def identity(task: Task) -> tuple[object, ...]:
             chosen = [task.setup.chosen.get(name, OPTIONS[name].default) for name in fixed]
-            return task.world.shape, task.world.actions, task.setup.algorithm, task.setup.as_printed, chosen
+            return task.world.space, task.setup.algorithm, task.setup.as_printed, chosen
 
         return identity(self) == identity(other)
 
     def learns_like(self, other: "Task") -> bool:
         """Whether the two differ only in what a learner under way cannot notice, such as the world's name."""
-        predicts = self.setup.method.predicts
-        world = replace(self.world, name=other.world.name, arrows=self.world.arrows if predicts else other.world.arrows)
-        settings = self.settings if predicts else replace(self.settings, policy=other.settings.policy)
-        return world == other.world and settings == other.settings
+        worlds, settings = [self.world.named(other.world.name), other.world], self.settings
+        if not self.setup.method.predicts:
+            worlds = [world.without_policy() for world in worlds]
+            settings = replace(settings, policy=other.settings.policy)
+        return worlds[0] == worlds[1] and settings == other.settings
 
 
 def finite_table(original: Table, nearing_reward: float) -> Table:
@@ -98,26 +104,21 @@ def finite_table(original: Table, nearing_reward: float) -> Table:
     return table
 
 
-def read_policy(text: str, world: GridWorld, table: Table, seed: int = 0) -> Ints:
+def read_policy(text: str, world: World, table: Table, seed: int = 0) -> Ints:
     """The action in each state that a `policy` setting stands for."""
     name = text.strip().lower()
-    if name == "uniform":
-        return uniform(table)
     if name == "random":
-        # Raw bits: numpy promises that these, unlike its distributions, never change.
-        bits = np.random.PCG64(seed).random_raw(table.allowed.shape) >> np.uint64(1)
-        return np.asarray(np.where(table.allowed, bits.astype(np.int64), -1).argmax(axis=1), np.uint8)
+        return random_policy(table, seed)
     if name == "optimal":
         from mcdesk.exact.optimum import optimum
 
         return optimum(table).choice
     with located("policy"):
-        if name != "drawn" and name.isalpha() and name.strip("vo") and len(name) != table.states:
-            raise InputError(tr("use uniform, optimal, random, drawn, or rows of arrows such as >>v/^vv/>>o"))
-        arrows = world.arrows if name == "drawn" else read_arrows(text, world)
-        missing = (arrows >= world.actions) & (arrows != ANY)
-        if name != "drawn" and len(stays := np.argwhere(missing & world.acting)):
+        policy = None if name == "uniform" else world.own_policy if name == "drawn" else world.read_policy(text)
+        if policy is None:
+            return uniform(table)
+        if (wrong := forbidden(table, policy)).any():
             raise InputError(
-                tr("the arrow at {cell} is o, but this world does not offer stay", cell=position(tuple(stays[0])))
+                tr("its action in {state} is not allowed there", state=world.state_name(int(wrong.argmax())))
             )
-    return np.where(missing, ANY, arrows).astype(np.uint8).ravel()
+    return policy

@@ -12,6 +12,18 @@ def uniform(table: Table) -> Ints:
     return np.full(table.states, ANY, np.uint8)
 
 
+def random_policy(table: Table, seed: int | list[int]) -> Ints:
+    # Raw bits: numpy promises that these, unlike its distributions, never change.
+    bits = np.random.PCG64(seed).random_raw(table.allowed.shape) >> np.uint64(1)
+    return np.asarray(np.where(table.allowed, bits.astype(np.int64), -1).argmax(axis=1), np.uint8)
+
+
+def forbidden(table: Table, choice: Ints) -> Bools:
+    """The acting states in which the chosen action is not allowed."""
+    chosen = (choice != ANY) & table.acting
+    return np.asarray(chosen & ~table.allowed[np.arange(table.states), np.where(chosen, choice, 0)])
+
+
 def probabilities(table: Table, choice: Ints, epsilon: float = 0.0) -> Floats:
     """π(a|s) = ε/|A(s)|, plus 1 − ε for the chosen action. Zero where the agent does not act."""
     chosen = (choice != ANY) & table.acting

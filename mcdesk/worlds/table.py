@@ -53,6 +53,16 @@ class Table:
     def deterministic(self) -> bool:
         return bool(np.count_nonzero(self.probability) == self.pairs)
 
+    @cached_property
+    def brief(self) -> bool:
+        """Most actions end the episode, as in a card game."""
+        return bool(np.einsum("sak,sak->", self.probability, self.ends) > self.pairs / 2)
+
+    def slots(self, of_states: bool) -> Ints:
+        """[pair] where in a flattened Q table a learner keeps its estimate. V is kept under action 0."""
+        seen = np.arange(self.states) if self.seen_as is None else self.seen_as
+        return np.asarray(seen[:, None] * self.actions + np.arange(self.actions) * (not of_states)).ravel()
+
     def starts(self, rule: str) -> tuple[Ints, Floats]:
         """The states (for "pairs", the pairs) that a start rule begins episodes with, and their chances."""
         weights: NDArray[Any] = {"pairs": self.allowed.ravel(), "cells": self.acting, "start": self.start}[rule]

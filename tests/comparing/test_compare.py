@@ -12,7 +12,7 @@ from mcdesk.cli.main import main
 from mcdesk.comparing.results import ERROR, NOT_OPTIMAL, REGRET, RETURN, STEPS
 from mcdesk.comparing.views import curve_panels, heat_panels, policy_panels
 from mcdesk.learners.algorithms import ALGORITHMS
-from tests.support import DATA, grid
+from tests.support import DATA, SAMPLING, grid
 
 
 @pytest.mark.parametrize("budget", [{"episodes": 700}, {"steps": 30_000}])
@@ -20,10 +20,10 @@ def test_each_run_equals_train_with_the_same_seed(budget):
     comparison = compare(
         "frozen-lake-4x4", list(ALGORITHMS), seeds=3, sweep={"gamma": [0.9, 1], "hole": [-1]}, **budget
     )
-    assert len(comparison.results) == 36
+    assert len(comparison.results) == 6 * len(ALGORITHMS)
     for run in comparison.results:
         world = load_world("frozen-lake-4x4").with_rules(gamma=run["settings"]["gamma"]).with_rewards(hole=-1)
-        alone = train(world, run["algorithm"], seed=run["seed"], **budget)
+        alone = train(world, run["algorithm"], seed=run["seed"], **budget if run["algorithm"] in SAMPLING else {})
         assert [run[name] for name in ("episodes", "steps", "regret", "error")] == [
             alone.episodes,
             alone.steps,

@@ -4,10 +4,9 @@ import numpy as np
 import pytest
 
 from mcdesk import Run, solve, train
-from mcdesk.learners.algorithms import ALGORITHMS
-from tests.support import CONTROL, grid, learner_on, table_of
+from tests.support import MONTE_CARLO, grid, learner_on, table_of
 
-every_method = pytest.mark.parametrize("algorithm", ALGORITHMS)
+every_method = pytest.mark.parametrize("algorithm", MONTE_CARLO)
 AT_S = {"start": "start", "averaging": "plain", "improve": "episode"}
 
 
@@ -98,7 +97,7 @@ def test_an_action_that_is_not_allowed_is_never_taken(algorithm):
     assert learner.memory.arrow.tolist() == [1, 0]
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", MONTE_CARLO)
 def test_every_starting_pair_is_drawn_evenly_whatever_the_policy(algorithm):
     world = grid(".#X/H.T")
     visits = train(world, algorithm, as_printed=True, visit="initial", episode_length=3, episodes=100_000).visits
@@ -106,7 +105,7 @@ def test_every_starting_pair_is_drawn_evenly_whatever_the_policy(algorithm):
     assert not visits[~world.acting].any()
 
 
-@pytest.mark.parametrize("algorithm", CONTROL)
+@pytest.mark.parametrize("algorithm", MONTE_CARLO[1:])
 def test_ties_break_at_random(algorithm):
     table = table_of({(0, action): [(1, None, 0)] for action in range(3)}, gamma=0.9)
     learner, arrows = learner_on(table, algorithm, improve="episode"), []

@@ -9,8 +9,8 @@ import numba
 import pytest
 
 from mcdesk import Run, jit
-from mcdesk.learners.algorithms import ALGORITHMS
 from mcdesk.randomness import STREAM, draw
+from tests.support import SAMPLING
 
 PINNED = {
     1: {
@@ -24,10 +24,11 @@ PINNED = {
 }
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", SAMPLING)
 def test_the_random_stream_is_pinned(algorithm):
     """If this fails on purpose, raise STREAM: saved runs can then no longer be replayed, only their bookmarks."""
-    q = Run("frozen-lake-4x4", algorithm, seed=7).train(episodes=2000).snapshot().q
+    snapshot = Run("frozen-lake-4x4", algorithm, seed=7).train(episodes=2000).snapshot()
+    q = snapshot.visits if algorithm == "evolution" else snapshot.q
     assert hashlib.sha256(q.astype("<f8").tobytes()).hexdigest()[:12] == PINNED[STREAM][algorithm]
 
 

@@ -77,5 +77,7 @@ def test_the_pseudo_code_follows_every_setting_of_the_method(algorithm):
     for name in ALGORITHMS[algorithm].settings - {"seed", "nearing_reward"}:
         option, value = OPTIONS[name], getattr(settings, name)
         choices = [choice for choice in option.choices if choice != value]
-        other = OTHER_VALUE.get(name) or (choices[0] if choices else value + option.step)
+        other = (
+            OTHER_VALUE[name] if OTHER_VALUE.get(name, value) != value else (choices or [0])[0] or value + option.step
+        )
         assert code(**{name: other})[1] != usual, name

@@ -7,23 +7,30 @@ from mcdesk.learners.algorithms import ALGORITHMS
 from mcdesk.learners.settings import OPTIONS
 from mcdesk.worlds import editing, shapes
 from mcdesk.worlds.grid import Kind
-from tests.support import can_run, runnable_worlds
+from tests.support import SAMPLING, can_run, runnable_worlds
 
 _LIVE = {
     **{
         name: st.sampled_from(list(OPTIONS[name].choices))
-        for name in ("visit", "averaging", "improve", "epsilon_schedule")
+        for name in ("visit", "averaging", "improve", "epsilon_schedule", "alpha_schedule", "target_policy")
     },
     "start": st.sampled_from(["cells", "start"]),
     "epsilon": st.sampled_from([0, 0.3, 1]),
     "episode_length": st.integers(1, 30),
     "look_ahead": st.integers(0, 10),
+    "n_steps": st.integers(1, 5),
+    "planning_steps": st.integers(0, 3),
+    "episodes_per_policy": st.integers(1, 3),
     "nearing_reward": st.sampled_from([0, 0.5]),
 }
 _AT_START = {
     "seed": st.integers(0, 2**32 - 1),
     "initial_q": st.integers(-5, 5),
     "policy": st.sampled_from(list(OPTIONS["policy"].choices)),
+    "sampling": st.sampled_from(["weighted", "ordinary"]),
+    "senses": st.sampled_from(["state", "surroundings"]),
+    "model_size": st.integers(1, 3),
+    "population": st.integers(2, 9),
     "estimate": st.sampled_from(["actions", "states"]),
 }
 
@@ -34,9 +41,9 @@ def _settings(algorithm, strategies):
 
 
 @st.composite
-def runs(draw):
+def runs(draw, algorithms=SAMPLING):
     """A function that begins the same random run each time."""
-    world, algorithm = draw(runnable_worlds()), draw(st.sampled_from(list(ALGORITHMS)))
+    world, algorithm = draw(runnable_worlds()), draw(st.sampled_from(algorithms))
     settings, as_printed = draw(_settings(algorithm, _LIVE | _AT_START)), draw(st.booleans())
     return lambda: Run(world, algorithm, as_printed=as_printed, **settings)
 

@@ -4,7 +4,7 @@ import pytest
 
 from mcdesk import Run, load_world, solve
 from mcdesk.learners.algorithms import ALGORITHMS
-from tests.support import grid, shortfall
+from tests.support import MONTE_CARLO, grid, shortfall
 
 CORRIDOR = grid("S" + "." * 29 + "T", gamma=0.99, target_ends=True, stay=False)
 CORNER = grid("S..../.XX../..X../.XTX./.X...")
@@ -79,4 +79,5 @@ def test_an_unreachable_target():
     ],
 )
 def test_a_healthy_run_hears_nothing(world, algorithm):
-    assert Run(load_world(world), algorithm).train(steps=100_000_000).diagnose() == []
+    budget = {"steps": 100_000_000} if algorithm in MONTE_CARLO else {}
+    assert Run(load_world(world), algorithm).train(**budget).diagnose() == []

@@ -6,11 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mcdesk import InputError, Run, load_world, train
-from mcdesk.learners.algorithms import ALGORITHMS
 from mcdesk.runs.budget import Budget
 from mcdesk.runs.curves import COLUMNS
 from tests.runs.strategies import runs
-from tests.support import grid, same_memory
+from tests.support import SAMPLING, grid, same_memory
 
 
 @given(runs(), st.lists(st.tuples(st.integers(1, 40), st.integers(1, 500)), min_size=1, max_size=5))
@@ -24,7 +23,7 @@ def test_slices_change_nothing(begin, slices):
     assert whole.log.rows().tobytes() == sliced.log.rows().tobytes()
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", SAMPLING)
 def test_seeds_differ(algorithm):
     one, other = (train("frozen-lake-4x4", algorithm, seed=seed, episodes=500).visits for seed in (0, 1))
     assert (one != other).any() or algorithm == "mc-basic"
@@ -75,10 +74,10 @@ MOVED = grid("T..../.XX../..X../.X.X./.X...")
 
 @pytest.mark.parametrize(
     ("algorithm", "settings"),
-    [(name, {}) for name in ALGORITHMS] + [("mc-exploring-starts", {"averaging": "plain"})],
+    [(name, {}) for name in SAMPLING if name != "evolution"] + [("mc-exploring-starts", {"averaging": "plain"})],
 )
 def test_after_an_edit_it_adapts_however_long_it_had_trained(algorithm, settings):
-    run = Run("zhao-5x5", algorithm, **settings).train(steps=60_000_000)
+    run = Run("zhao-5x5", algorithm, **settings).train(steps=10_000_000 if algorithm == "dyna-q" else 60_000_000)
     learned = run.snapshot()
     run.edit(MOVED)
     assert (run.snapshot().q == learned.q).all()
@@ -86,7 +85,7 @@ def test_after_an_edit_it_adapts_however_long_it_had_trained(algorithm, settings
     before = run.result()
     after = run.train(steps=60_000_000 if algorithm == "mc-boltzmann" else 10_000_000).result()
     assert after.error < 0.15 * before.error
-    assert algorithm == "mc-prediction" or after.regret < 0.05 * before.regret
+    assert "prediction" in algorithm or after.regret < 0.05 * before.regret
 
 
 def test_an_edit_restarts_falling_schedules_and_is_logged():

@@ -65,7 +65,8 @@ def test_a_run_of_format_1_opens_whole():
 
 def test_a_run_of_format_1_replays():
     run = load_run(SAMPLE)
-    assert run.history().replay(400).steps.tobytes() == run.bookmarks[400].steps.tobytes()
+    for part in ("steps", "notes", "updates"):  # the last two are made when it is opened
+        assert getattr(run.history().replay(400), part).tobytes() == getattr(run.bookmarks[400], part).tobytes()
 
 
 def rewritten(tmp_path, name, change):
@@ -96,7 +97,7 @@ def test_with_another_random_stream_only_the_bookmarks_replay(tmp_path):
 @pytest.mark.parametrize(
     ("name", "change", "cause"),
     [
-        ("run.json", lambda header: header | {"format": 2}, "2 is newer"),
+        ("run.json", lambda header: header | {"format": 3}, "3 is newer"),
         ("run.json", lambda header: header | {"edits": []}, "damaged"),
         ("run.json", lambda header: header | {"spacing": 0}, "damaged"),
         ("run.json", lambda header: [], "damaged"),

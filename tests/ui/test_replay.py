@@ -16,7 +16,7 @@ from tests.ui.driver import LEFT, NONE, Answer
 
 def shown(lab, episode=None):
     view = lab.window.replay
-    lab.wait(lambda: view.moment and not view.picker.errands.busy and episode in (None, view.moment.replay.episode))
+    lab.wait(lambda: view.moment and not view.picker.errands.busy and episode in (None, view.story.replay.episode))
     return view
 
 
@@ -24,7 +24,7 @@ def go_to(lab, name):
     picker = lab.window.replay.picker
     picker.menu.popup(QPoint())
     QTest.mouseClick(picker.menu, LEFT, NONE, picker.menu.actionGeometry(picker.jumps[name]).center())
-    return shown(lab).moment.replay.episode
+    return shown(lab).story.replay.episode
 
 
 def test_the_canvas_table_timeline_and_code_stay_in_step(launch):
@@ -67,7 +67,7 @@ def test_picking_episodes(launch):
     lab.click(plot.viewport(), point)
     view = shown(lab, 20)
     lab.enter(view.picker.number, 333)
-    assert shown(lab, 333).moment.replay.steps.tobytes() == history.replay(333).steps.tobytes()
+    assert shown(lab, 333).story.replay.steps.tobytes() == history.replay(333).steps.tobytes()
     assert [go_to(lab, name) for name in ("latest", "arrival", "first", "change")] == [
         400,
         history.first_arrival(),
@@ -114,7 +114,7 @@ def test_a_bookmark_is_work_to_save_and_an_episode_exports(lab, tmp_path):
     lab.window.commands.exports["episode"].trigger()
     lab.name_file(tmp_path / "episode.csv")
     rows = list(csv.DictReader((tmp_path / "episode.csv").read_text().splitlines()))
-    assert [float(row["return"]) for row in rows] == view.moment.replay.steps["return"].tolist()
+    assert [float(row["return"]) for row in rows] == view.story.replay.steps["return"].tolist()
     lab.keys("Ctrl+B")
     lab.wait(lab.window.isWindowModified)
     lab.keys("Ctrl+Q")

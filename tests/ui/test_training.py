@@ -9,9 +9,8 @@ from mcdesk import Run, solve, train
 from mcdesk.cli.main import main
 from mcdesk.learners.algorithms import ALGORITHMS
 from mcdesk.learners.learner import Learner
-from mcdesk.learners.settings import OPTIONS
 from mcdesk.ui.canvas.picture import Mark
-from tests.support import grid
+from tests.support import SAMPLING, grid
 from tests.ui.driver import Answer
 
 
@@ -27,7 +26,7 @@ def test_a_newcomer_paints_a_wall_presses_f5_and_sees_every_arrow_become_optimal
     assert lab.window.board.learned.picture.scale == exact.scale
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", [name for name in SAMPLING if name not in ("td-prediction", "evolution")])
 def test_the_window_the_command_and_python_agree_to_the_bit(launch, algorithm, capsys):
     lab = launch("frozen-lake-4x4")
     lab.set(algorithm=algorithm, seed=11, unit="episodes", amount=3000)
@@ -126,7 +125,7 @@ def test_the_panel_shows_only_the_settings_that_apply(lab, algorithm):
     lab.set(algorithm=algorithm)
     lab.settle()
     shown = {name for name, field in lab.lab.algorithm.form.fields.items() if field.isVisible()}
-    always = {name for name in ALGORITHMS[algorithm].settings if not OPTIONS[name].needs}
+    always = {name for name, option in ALGORITHMS[algorithm].options.items() if not option.needs}
     assert always <= shown <= ALGORITHMS[algorithm].settings - {"alpha"}
 
 

@@ -67,6 +67,8 @@ def learned_picture(layer: str, known: Knowledge, exact: Picture) -> Picture:
     if layer == "visits":
         visits = np.where(snapshot.visited, snapshot.state_visits, np.nan)
         learned = grid_picture(world, tr("Visits that counted"), visits, visit_scale(visits), marks, short_count)
+    elif not snapshot.task.setup.method.family.has_values:
+        learned = Picture(world, tr("Learned: arrows only, no values"), None, exact.scale, exact.written, cache(marks))
     elif layer == "error":
         error = estimates(snapshot, False) - (reference.truth.values if reference else np.nan)
         # Never finer than a thousandth of the values, or rounding error would look alarming.
@@ -93,7 +95,7 @@ def estimates(snapshot: Snapshot, wedges: bool) -> Floats:
 def value_title(snapshot: Snapshot) -> str:
     if not snapshot.has_q:
         return tr("Learned: V")
-    greedy = not (snapshot.epsilon or snapshot.temperature or snapshot.task.setup.method.predicts)
+    greedy = (snapshot.pi.max(axis=1) == snapshot.task.table.acting).all() and not snapshot.task.setup.method.predicts
     return tr("Learned: V = Q of the arrow") if greedy else tr("Learned: V = Σ π·Q")
 
 
@@ -129,6 +131,8 @@ def learned_marks(snapshot: Snapshot) -> Ints:
     if task.setup.method.predicts:
         return arrow_marks(possible_actions(task.world, snapshot.arrows))
     chosen = one_hot(task.world, snapshot.arrows)
+    if not snapshot.has_q:
+        return arrow_marks(chosen)
     ties = best_actions(snapshot.q, task.table.allowed, within=1e-4)  # closer than the numbers can show
     chosen |= ties & (snapshot.visits > 0) & np.any(ties & chosen, axis=1, keepdims=True)
     return arrow_marks(chosen) * snapshot.visited

@@ -13,10 +13,19 @@ from mcdesk.learners.setup import Setup
 from mcdesk.runs.budget import Budget
 from mcdesk.ui.panels.form import Choice, NumberField
 from mcdesk.ui.widgets import Label, column, presets, row, tipped
-from mcdesk.worlds.grid import GridWorld
 from mcdesk.worlds.rules import REWARD_OPTIONS
+from mcdesk.worlds.world import World
 
-_SUGGESTED = {"epsilon": "0.05, 0.1, 0.2", "gamma": "0.5, 0.9, 0.99", "slip": "0, 0.1, 0.3", "look_ahead": "0, 20, 66"}
+_SUGGESTED = {
+    "epsilon": "0.05, 0.1, 0.2",
+    "gamma": "0.5, 0.9, 0.99",
+    "slip": "0, 0.1, 0.3",
+    "look_ahead": "0, 20, 66",
+    "n_steps": "1, 4, 16",
+    "planning_steps": "0, 5, 50",
+    "population": "8, 20, 60",
+}
+_FIRST_SWEEPS = ("epsilon", "visit", "population")
 
 
 class _Sweep(QWidget):
@@ -77,7 +86,7 @@ class ExperimentForm(QWidget):
 
     def start_from(self, setup: Setup) -> None:
         self._tick({setup.algorithm}, setup.as_printed)
-        self.sweeps[0].show_sweep("epsilon" if "epsilon" in setup.method.settings else "visit")
+        self.sweeps[0].show_sweep(next((name for name in _FIRST_SWEEPS if name in setup.method.settings), ""))
 
     def show_experiment(self, experiment: Experiment) -> None:
         self._tick(set(experiment.algorithms), experiment.as_printed)
@@ -89,7 +98,7 @@ class ExperimentForm(QWidget):
             self.unit.show_value(experiment.budget.unit)
             self.amount.show_value(experiment.budget.amount)
 
-    def experiment(self, world: GridWorld, setup: Setup) -> Experiment:
+    def experiment(self, world: World, setup: Setup) -> Experiment:
         """On this world, and with those of the set-up's changes that the comparison does not vary."""
         methods = [name for name, box in self.methods.items() if box.isChecked()]
         texts = [f"{s.name.currentData()}={s.values.text()}" for s in self.sweeps if s.name.currentData()]

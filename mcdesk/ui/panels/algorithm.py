@@ -29,6 +29,7 @@ class AlgorithmPanel(QWidget):
 
         self.method = Choice(ALGORITHM.choices)
         self.method.setToolTip(tr(ALGORITHM.help))
+        self.method.setMaxVisibleItems(len(ALGORITHM.choices))
         self.method.changed.connect(self._choose)
         self._summary = Label(tone="faint", wrap=True)
         self.recommended, self.printed = presets(self._choose)
@@ -89,8 +90,10 @@ class AlgorithmPanel(QWidget):
         self._summary.setText(tr(setup.method.summary))
         (self.printed if setup.as_printed else self.recommended).setChecked(True)
         self.restore.defaultAction().setEnabled(bool(setup.changes or session.budget))
-        self.form.show_values(asdict(self._settings), setup.in_use, setup.changes)
+        hidden = {"senses", "nearing_reward"} - setup.changes.keys() if not session.task.world.as_rows else set()
+        self.form.show_values(asdict(self._settings), setup.in_use - hidden, setup.changes)
         self.code.show_code(pseudocode(setup.method, self._settings))
+        self.unit.setEnabled(len(setup.method.budgets) > 1)
         if budget := session.budget or (prepared and prepared.budget):
             self.amount.show_value(budget.amount)
             self.unit.show_value(budget.unit)

@@ -121,13 +121,15 @@ class Plots(QFrame):
         self._show_keys(edited=bool(edits))
 
     def _show_keys(self, edited: bool) -> None:
-        theme, predicts = self._look.theme, self._session.task.setup.method.predicts
-        best = tr("exact mean") if predicts else tr("best possible mean")
-        self.returns.show_key([(theme.accent, "━", tr("return per episode, ± σ")), (theme.good, "╍", best)])
+        theme, method = self._look.theme, self._session.task.setup.method
+        mean = tr("return per episode, ± σ") if method.family.samples else tr("value at the start, by sweep")
+        best = tr("exact mean") if method.predicts else tr("best possible mean")
+        best = tr("the target policy's mean") if method.predicts and method.off_policy else best
+        self.returns.show_key([(theme.accent, "━", mean), (theme.good, "╍", best)])
         edit = tr("edit; + counts episodes since") if self.axis.logarithmic else tr("edit")
-        key = [(theme.accent, "━", tr("error")), (FORBIDDEN, "━", tr("regret"))]
         self.scores.show_key(
-            key[: 2 - predicts]
+            [(theme.accent, "━", tr("error"))] * method.family.has_values
+            + [(FORBIDDEN, "━", tr("regret"))] * (not method.predicts)
             + [(theme.faint, "┊", edit)] * edited
             + [(theme.line, "▬", tr("pinned"))] * bool(len(self._pinned))
         )

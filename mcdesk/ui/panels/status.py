@@ -43,12 +43,19 @@ class StatusLine(QStatusBar):
                 self.counts.setText("" if session.problem else tr("Ready. Press F5 to train.") + " " + back)
             return
         snapshot = update.snapshot
-        parts = [tr("episode {episodes:,}", episodes=snapshot.episodes)]
-        if snapshot.task.settings.improve == "sweep":
-            parts.append(tr("iteration {iterations:,}", iterations=snapshot.iterations))
-        parts.append(tr("{steps} steps", steps=short_count(snapshot.steps)))
-        if session.running and update.rate:
-            parts.append(tr("{rate} steps/s", rate=short_count(update.rate)))
+        method = snapshot.task.setup.method
+        counts = {"episodes": snapshot.episodes, "iterations": snapshot.iterations}
+        parts = [tr("episode {episodes:,}", **counts) if method.family.samples else tr("sweep {episodes:,}", **counts)]
+        if not method.family.has_values:
+            parts.append(tr("generation {iterations:,}", **counts))
+        elif method.by_iteration or snapshot.task.settings.improve == "sweep":
+            parts.append(tr("iteration {iterations:,}", **counts))
+        if update.finished:
+            parts.append(tr("finished: nothing changes any more"))
+        if method.family.samples:
+            parts.append(tr("{steps} steps", steps=short_count(snapshot.steps)))
+            if session.running and update.rate:
+                parts.append(tr("{rate} steps/s", rate=short_count(update.rate)))
         if snapshot.epsilon and snapshot.task.settings.epsilon_schedule == "falling":
             parts.append(f"ε = {snapshot.epsilon:.3g}")
         if snapshot.temperature:
@@ -62,7 +69,7 @@ class StatusLine(QStatusBar):
             return "", ""
         if reference.aim is None:
             return tr("error {error}", error=number(reference.error(snapshot.values), 3)), ""
-        total, wrong = int(known.world.acting.sum()), int(reference.not_optimal(snapshot, verdict).sum())
+        total, wrong = int(reference.task.table.acting.sum()), int(reference.not_optimal(snapshot, verdict).sum())
         text = optimal_arrows(total - wrong, total, reference.task.setup.method.soft)
         if wrong and verdict:
             return tr(

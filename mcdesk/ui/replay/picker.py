@@ -40,7 +40,7 @@ class Picker(QWidget):
         self.number.setToolTip(tr("Type an episode's number."))
         self.number.changed.connect(self.pick)
         self.number.refused.connect(self.said)
-        self._total = Label(tone="faint")
+        self._unit, self._total = Label(), Label(tone="faint")
         self.jumps = {
             "first": action(self, tr("The first"), "", lambda: self.pick(1)),
             "latest": action(self, tr("The latest"), "", self.pick_latest),
@@ -63,7 +63,7 @@ class Picker(QWidget):
             (look, "bookmark-outline"),
             checkable=True,
         )
-        self.setLayout(row(Label(tr("Episode")), self.number, self._total, self.go_to, button(self.bookmark)))
+        self.setLayout(row(self._unit, self.number, self._total, self.go_to, button(self.bookmark)))
         session.curves_changed.connect(self._refresh)
         self.choose_cell((0, 0))
 
@@ -134,6 +134,7 @@ class Picker(QWidget):
 
     def _refresh(self) -> None:
         update = self._session.update
+        self._unit.setText(tr(self._session.task.setup.method.family.unit))
         self._total.setText(tr("of {episodes:,}", episodes=self._session.episodes))
         marked = bool(update and self.replay and self.replay.episode in update.bookmarks)
         self.bookmark.setEnabled(self.replay is not None)

@@ -6,8 +6,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QSlider, QStyle, QWidget
 
 from mcdesk.i18n import tr
-from mcdesk.runs.playback import landmarks, last_position
-from mcdesk.runs.replay import Replay
+from mcdesk.runs.stories import Story
 from mcdesk.ui.panels.form import Choice
 from mcdesk.ui.theme import Look
 from mcdesk.ui.widgets import action, button, row
@@ -34,7 +33,7 @@ class Player(QWidget):
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._tick)
         self.timeline = _Timeline(Qt.Orientation.Horizontal)
-        self.timeline.setToolTip(tr("The left half is the episode going forward; the right half is the backward pass."))
+        self.timeline.setToolTip(tr("The steps and the updates, in the order that they were made."))
         self.timeline.setTickPosition(QSlider.TickPosition.TicksBelow)
         self.timeline.valueChanged.connect(self.moved)
         self.speed = Choice({"0.5": "½×", "1": "1×", "3": "3×", "10": "10×"})
@@ -89,12 +88,12 @@ class Player(QWidget):
             )
         )
 
-    def load(self, replay: Replay) -> None:
-        self._landmarks = landmarks(replay)
+    def load(self, story: Story) -> None:
+        self._landmarks = story.landmarks()
         self.stop()
         self.timeline.blockSignals(True)
-        self.timeline.setRange(0, last_position(replay))
-        self.timeline.setTickInterval(len(replay.steps))
+        self.timeline.setRange(0, story.last)
+        self.timeline.setTickInterval(story.last)
         self.timeline.setValue(0)
         self.timeline.blockSignals(False)
         self.moved.emit(0)

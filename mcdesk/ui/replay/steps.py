@@ -1,50 +1,41 @@
 """The table of an episode's steps. Rows are made as they are shown, so a million cost nothing."""
 
+import numpy as np
 from PySide6.QtCore import QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from mcdesk.i18n import tr
-from mcdesk.runs.playback import Moment
+from mcdesk.runs.stories import Moment, Story
 from mcdesk.ui.rows import ROOT, Index, RowTable, TitledRows
 from mcdesk.ui.theme import Look
-from mcdesk.wording import number
-from mcdesk.worlds.grid import ACTION_SIGNS
 
 
 class _Steps(TitledRows):
     def __init__(self, view: QTableView, look: Look) -> None:
-        super().__init__(view, ("t", tr("state"), tr("action"), "r", "G", tr("update")))
-        self.moment: Moment | None = None
+        super().__init__(view, ())
+        self.story: Story | None = None
+        self.position = 0
         self._look = look
+        self._row: tuple[object, list[str]] = (None, [])  # its columns are asked for one after another
+
+    def tell(self, story: Story | None) -> None:
+        self.beginResetModel()
+        self.story, self.position, self._titles = story, 0, story.titles() if story else ()
+        self.endResetModel()
 
     def rowCount(self, parent: Index = ROOT) -> int:
-        return len(self.moment.replay.steps) if self.moment and not parent.isValid() else 0
+        return len(self.story.steps) if self.story and not parent.isValid() else 0
 
     def data(self, index: Index, role: int = 0) -> object:
-        if self.moment and role == Qt.ItemDataRole.DisplayRole:
-            return self._text(self.moment, index.row(), index.column())
-        if self.moment and role == Qt.ItemDataRole.ForegroundRole:
-            return None if self.moment.replay.steps["counted"][index.row()] else QColor(self._look.theme.faint)
+        story, t = self.story, index.row()
+        if story and role == Qt.ItemDataRole.DisplayRole:
+            if self._row[0] != (key := (story, t, self.position)):
+                self._row = key, story.row(t, self.position)
+            return self._row[1][index.column()]
+        if story and role == Qt.ItemDataRole.ForegroundRole and story.method.family.has_values:
+            return None if story.steps["counted"][t] else QColor(self._look.theme.faint)
         return None
-
-    def _text(self, moment: Moment, t: int, column: int) -> str:
-        replay = moment.replay
-        step = replay.steps[t]
-        if column == 0:
-            return str(t)
-        if column == 1:
-            return str(replay.cell(step["state"]))
-        if column == 2:
-            meant, moved = ACTION_SIGNS[step["action"]], ACTION_SIGNS[step["moved"]]
-            return meant if meant == moved else tr("{meant} slip {moved}", meant=meant, moved=moved)
-        if column == 3:
-            return number(step["reward"])
-        if not moment.knows_return(t):
-            return ""
-        if column == 4:
-            return number(step["return"])
-        return replay.why_not_counted(t) or f"{number(step['q_before'])} → {number(step['q_after'])}"
 
 
 class StepTable(RowTable):
@@ -61,28 +52,19 @@ class StepTable(RowTable):
         self.horizontalHeader().setSelectionModel(QItemSelectionModel(self._steps, self))
         self.setMinimumWidth(16 * self.fontMetrics().height())
 
-    def show_moment(self, moment: Moment | None) -> None:
-        self._following = True
-        shown = self._steps.moment
-        if shown and moment and shown.replay is moment.replay:
-            self._steps.moment = moment
-        else:
-            self._steps.beginResetModel()
-            self._steps.moment = moment
-            self._steps.endResetModel()
-            self._fit_columns()
-        if moment:
-            self.setCurrentIndex(self._steps.index(moment.t, 0))
+    def show_story(self, story: Story | None) -> None:
+        self._steps.tell(story)
+        if story:  # by samples, as measuring every row would take seconds
+            last = len(story.steps) - 1
+            rows = [story.row(t, story.last) for t in {*range(min(last, 40)), *np.linspace(0, last, 40, dtype=int)}]
+            for column, texts in enumerate(zip(story.titles(), *rows, strict=True)):
+                self.setColumnWidth(column, max(map(self.fontMetrics().horizontalAdvance, texts)) + 12)
+
+    def show_moment(self, moment: Moment) -> None:
+        self._following, self._steps.position = True, moment.position
+        self.setCurrentIndex(self._steps.index(moment.t, 0))
         self.viewport().update()
         self._following = False
-
-    def _fit_columns(self) -> None:
-        """By samples, as measuring every row would take seconds."""
-        if moment := self._steps.moment:
-            steps, shape = moment.replay.steps, moment.replay.before.task.world.shape
-            slip = tr("{meant} slip {moved}", meant="→", moved="→")
-            for column, sample in enumerate((len(steps), list(shape), slip, "-0.04", "-0.001234")):
-                self.setColumnWidth(column, self.fontMetrics().horizontalAdvance(str(sample)) + 14)
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)

@@ -5,7 +5,8 @@ from PySide6.QtGui import QActionGroup, QHideEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from mcdesk.learners.pseudocode import pseudocode
-from mcdesk.runs.playback import Moment
+from mcdesk.runs.replay import Replay
+from mcdesk.runs.stories import Moment, Story, story_of
 from mcdesk.ui.canvas.canvas import Canvas
 from mcdesk.ui.canvas.picture import Picture
 from mcdesk.ui.canvas.viewport import Viewport
@@ -29,6 +30,7 @@ class ReplayView(QFrame):
         super().__init__()
         self.setObjectName("surface")
         self._session, self._layers = session, layers
+        self.story: Story | None = None
         self.moment: Moment | None = None
 
         self.picker, self.player, self.table = Picker(session, look), Player(look), StepTable(look)
@@ -51,7 +53,7 @@ class ReplayView(QFrame):
         card = framed(column(self.heading, self.narration, margin=8), "card")
         self.side = framed(column(self.summary, card, self.code, self.note, None, margin=(10, 8), spacing=8))
 
-        self.picker.fetched.connect(self.player.load)
+        self.picker.fetched.connect(self._load)
         self.picker.said.connect(self.note.setText)
         self.player.moved.connect(self._go)
         self.table.chosen.connect(self._go_to_step)
@@ -60,13 +62,13 @@ class ReplayView(QFrame):
 
     def clear(self) -> None:
         self.picker.forget()
-        self.moment = None
+        self.story = self.moment = None
         self.canvas.cursor_cell = None
         self.canvas.show_trail(None)
         self.canvas.show_picture(Picture(self._session.task.world))
         self.canvas.viewport.fit()
         self.picker.choose_cell((0, 0))
-        self.table.show_moment(None)
+        self.table.show_story(None)
         self.code.show_code([])
         for label in (self.summary, self.heading, self.narration, self.caption):
             label.clear()
@@ -74,17 +76,21 @@ class ReplayView(QFrame):
     def hideEvent(self, event: QHideEvent) -> None:
         self.player.stop()
 
+    def _load(self, replay: Replay) -> None:
+        self.story = story_of(replay)
+        self.summary.setText(self.story.summary())
+        self.table.show_story(self.story)
+        self.player.load(self.story)
+        self.episode_changed.emit(replay.episode)
+
     def _go(self, position: int) -> None:
-        if replay := self.picker.replay:
-            is_new = self.moment is None or self.moment.replay is not replay
-            self.moment = Moment(replay, position)
+        if self.story:
+            self.moment = self.story.moment(position)
             self._draw()
-            if is_new:
-                self.episode_changed.emit(replay.episode)
 
     def _go_to_step(self, t: int) -> None:
-        if self.moment:
-            self.player.go(self.moment.at_step(t).position)
+        if self.story and self.moment:
+            self.player.go(self.story.position_of(t, self.moment.position))
 
     def _choose_cell(self, cell: Cell) -> None:
         self.canvas.cursor_cell = cell
@@ -92,14 +98,13 @@ class ReplayView(QFrame):
         self.picker.choose_cell(cell)
 
     def _draw(self) -> None:
-        if (moment := self.moment) is None:
+        story, moment = self.story, self.moment
+        if story is None or moment is None:
             return
-        task, lines = moment.replay.before.task, moment.narration()
-        self.canvas.show_picture(picture_at(moment, wedges=self._layers.checkedAction().data() == "q"))
-        self.canvas.show_trail(trail_at(moment))
+        self.canvas.show_picture(picture_at(story, moment, wedges=self._layers.checkedAction().data() == "q"))
+        self.canvas.show_trail(trail_at(story, moment))
         self.table.show_moment(moment)
-        self.summary.setText(moment.replay.summary())
         self.heading.setText(moment.heading)
-        self.narration.setText("\n".join(lines))
-        self.caption.setText("   ·   ".join(lines))
-        self.code.show_code(pseudocode(task.setup.method, task.settings), moment.part)
+        self.narration.setText("\n".join(moment.lines))
+        self.caption.setText("   ·   ".join(moment.lines))
+        self.code.show_code(pseudocode(story.method, story.task.settings), moment.part)

@@ -11,7 +11,7 @@ from mcdesk.runs.task import Task
 from mcdesk.ui.canvas.layers import Knowledge
 from mcdesk.ui.training.judge import Judge, Prepared
 from mcdesk.ui.training.trainer import Trainer, Update
-from mcdesk.worlds.grid import GridWorld
+from mcdesk.worlds.world import World
 
 if TYPE_CHECKING:
     from mcdesk.runs.diagnosis import Finding
@@ -29,7 +29,7 @@ class Session(QObject):
     run_replacing = Signal()  # `update` is still the old run's
     failed = Signal(object)
 
-    def __init__(self, parent: QObject, world: GridWorld) -> None:
+    def __init__(self, parent: QObject, world: World) -> None:
         super().__init__(parent)
         self.task = Task(world, Setup())
         self.budget: Budget | None = None
@@ -80,10 +80,11 @@ class Session(QObject):
         current = self.reference is not None and self.reference.task is self.task
         return Knowledge(self.task.world, self.snapshot, self.reference, self.verdict, current)
 
-    def change(self, world: GridWorld | None = None, setup: Setup | None = None, fresh: bool = False) -> None:
+    def change(self, world: World | None = None, setup: Setup | None = None, fresh: bool = False) -> None:
         """Edit the run if what it has learned carries over, and otherwise begin a new one."""
         task = Task(world or self.task.world, setup or self.task.setup)
-        if task.setup.method.by_iteration != self.task.setup.method.by_iteration:
+        old, new = self.task.setup.method, task.setup.method
+        if (old.by_iteration, old.budgets) != (new.by_iteration, new.budgets):
             self.set_budget(None)
         fresh = fresh or not task.can_follow(self.task)
         serial = self.trainer.set_task(task, fresh)
@@ -121,7 +122,7 @@ class Session(QObject):
 
     def _take(self, task: Task, new_run: int | None) -> None:
         if task is not self.task:
-            if (task.world.shape, task.world.actions) != (self.task.world.shape, self.task.world.actions):
+            if task.world.space != self.task.world.space:
                 self.reference = None
             self.task, self.prepared = task, None
             if new_run is not None:  # the old task's problem must not keep the new run from training

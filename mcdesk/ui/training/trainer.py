@@ -36,6 +36,7 @@ class Update(NamedTuple):
     done: float  # the share of the budget
     rate: float  # steps per second, by the clock on the wall
     has_previous: bool
+    finished: bool  # there is nothing left to learn
 
 
 class Trainer(QThread):
@@ -205,7 +206,7 @@ class Trainer(QThread):
             return
         if step:
             # Presses that come faster than they are carried out all count.
-            unit, more = "iterations" if run.task.setup.method.by_iteration else "episodes", 1
+            unit, more = run.task.setup.method.step_unit, 1
             if self._goal and self._stepping:
                 more += run.left(self._goal)
             run.next_goal()  # so that stepping first does not move the end of the budget
@@ -224,17 +225,18 @@ class Trainer(QThread):
         run, goal, began = self._run, self._goal, time.perf_counter()
         if run is None or goal is None or self._task:
             return
-        rate = self._pace.rate(run.learner.count("age"), run.task.table.pairs)
+        rate = self._pace.rate(run.learner.count("age"), run.task)
         self._credit = min(self._credit + rate * (began - self._ticked + 1e-9), 1 + rate / 10, 1e15)
         self._ticked = began
         episodes, steps = run.episodes, run.steps
-        if run.advance(goal, 10**15 if self._stepping else int(self._credit), self._slice_steps):
+        effort = run.learner.updates_per_step
+        if run.advance(goal, 10**15 if self._stepping else int(self._credit), self._slice_steps // effort):
             self._goal = None
         self._credit -= run.episodes - episodes
         self._changed |= run.steps > steps or not self._goal
 
         now = time.perf_counter()
-        if run.steps - steps >= self._slice_steps:
+        if run.steps - steps >= self._slice_steps // effort:
             self._slice_steps = max(20_000, int(self._slice_steps * min(2, _SLICE / (now - began))))
         since, steps_then = self._measured
         if now - since > 0.4 or (not self._rate and not self._goal):
@@ -258,6 +260,7 @@ class Trainer(QThread):
             done=1 - run.left(goal) / self._work if goal else 0,
             rate=self._rate,
             has_previous=self._previous is not None,
+            finished=run.learner.finished,
         )
         # Large tables take long to copy, so they are sent less often: 3% of the time at most.
         self._next_frame = began + max(_FRAME, 30 * (time.perf_counter() - began))

@@ -1,26 +1,19 @@
-"""The pseudo-code that a method runs with given settings."""
-
-from typing import NamedTuple
+"""On-policy Monte Carlo."""
 
 from mcdesk.i18n import tr, tr_n
 from mcdesk.learners.algorithms import Algorithm
+from mcdesk.learners.pseudocode.phrases import Line, epsilon, opening, schedule, start, table_name, with_k_explained
 from mcdesk.learners.settings import Settings
 
 
-class Line(NamedTuple):
-    depth: int
-    text: str
-    part: str = ""  # what a replay lights it for: start, generate, return, visit, update or improve
-
-
-def pseudocode(method: Algorithm, s: Settings) -> list[Line]:
+def lines(method: Algorithm, s: Settings) -> list[Line]:
     sweeps = s.improve == "sweep"
-    lines = [Line(0, _initialise(method, s)), Line(0, tr("Repeat:"))]
+    lines = [*opening(method, s), Line(0, tr("Repeat:"))]
     if sweeps:
         lines.append(Line(1, _sweep(s), "start"))
     depth = 1 + sweeps
     if not sweeps:
-        lines.append(Line(depth, _start(s), "start"))
+        lines.append(Line(depth, start(s), "start"))
     lines += [
         Line(depth, _generate(s), "generate"),
         Line(depth, tr("G ← 0; for t = T−1, …, 0:")),
@@ -28,7 +21,7 @@ def pseudocode(method: Algorithm, s: Settings) -> list[Line]:
     ]
     if "bonus" in method.settings:
         lines.append(Line(depth + 1, f"G⁺ ← r + {s.bonus:g}/√(N + 1) + γG⁺", "return"))
-    if condition := _condition(s):
+    if condition := visit_condition(s):
         lines.append(Line(depth + 1, condition, "visit"))
     lines += [Line(depth + 1 + bool(condition), text, "update") for text in _updates(method, s)]
     if not method.predicts:
@@ -37,23 +30,7 @@ def pseudocode(method: Algorithm, s: Settings) -> list[Line]:
         lines.append(Line(1, "V(s) ← Σ π(a|s) Q(s,a)", "improve"))
     if s.averaging == "restart":
         lines.append(Line(1, tr("Restart the averages: N ← 0"), "improve"))
-    return lines
-
-
-def _initialise(method: Algorithm, s: Settings) -> str:
-    names = {"random": tr("random"), "uniform": tr("uniform"), "optimal": tr("optimal")}
-    policy = tr("uniform") if "temperature" in method.settings else names.get(s.policy, tr("the given arrows"))
-    if method.predicts and s.epsilon:
-        policy = tr("{policy}, ε-greedy with ε = {epsilon:g}", policy=policy, epsilon=s.epsilon)
-    return f"π ← {policy}; {'V' if s.estimate == 'states' else 'Q'} ← {s.initial_q:g}; N ← 0"
-
-
-def _start(s: Settings) -> str:
-    return {
-        "pairs": tr("Start with a random pair (s, a)"),
-        "cells": tr("Start in any cell, with π's action"),
-        "start": tr("Start at S, with π's action"),
-    }[s.start]
+    return with_k_explained(lines)
 
 
 def _sweep(s: Settings) -> str:
@@ -66,7 +43,7 @@ def _generate(s: Settings) -> str:
     return tr("Follow π for up to {steps} steps", steps=steps)
 
 
-def _condition(s: Settings) -> str:
+def visit_condition(s: Settings) -> str:
     if s.visit == "initial":
         return tr("If t = 0:")
     if s.visit == "every":
@@ -81,14 +58,11 @@ def _updates(method: Algorithm, s: Settings) -> list[str]:
     step = {"recent": "6/(5+N)·({g} − {q})", "constant": f"{s.alpha:g}·({{g}} − {{q}})"}.get(
         s.averaging, "({g} − {q})/N"
     )
-    tables = [("V" if s.estimate == "states" else "Q", "G")] + [("Q⁺", "G⁺")] * ("bonus" in method.settings)
+    tables = [(table_name(s), "G")] + [("Q⁺", "G⁺")] * ("bonus" in method.settings)
     return ["N ← N + 1", *(f"{q} ← {q} + {step.format(g=g, q=q)}" for q, g in tables)]
 
 
 def _improvements(method: Algorithm, s: Settings) -> list[str]:
-    def schedule(start: float, kind: str, half_life: int) -> str:
-        return f"{start:g}/(1 + k/{half_life})" if kind == "falling" else f"{start:g}"
-
     if "temperature" in method.settings:
         lines = [
             "π(a|s) ∝ exp(Q(s,a)/τ)",
@@ -97,8 +71,5 @@ def _improvements(method: Algorithm, s: Settings) -> list[str]:
     else:
         lines = [tr("π(s) ← argmax {q}(s, ·), for each s seen", q="Q⁺" if "bonus" in method.settings else "Q")]
     if s.epsilon:
-        epsilon = schedule(s.epsilon, s.epsilon_schedule, s.epsilon_half_life)
-        lines.append(tr("but at random with chance ε = {epsilon}", epsilon=epsilon))
-    if any("k/" in line for line in lines):
-        lines.append(tr("(k counts episodes)"))
+        lines.append(tr("but at random with chance ε = {epsilon}", epsilon=epsilon(s)))
     return lines

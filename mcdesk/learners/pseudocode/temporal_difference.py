@@ -1,0 +1,49 @@
+"""The TD methods."""
+
+from mcdesk.i18n import tr, tr_n
+from mcdesk.learners.algorithms import Algorithm
+from mcdesk.learners.pseudocode.phrases import Line, epsilon, opening, start, table_name, with_k_explained
+from mcdesk.learners.settings import Settings
+
+
+def lines(method: Algorithm, s: Settings) -> list[Line]:
+    q, sampled = table_name(s), method.bootstrap == "sampled"
+    alpha = f"{s.alpha:g}" if s.alpha_schedule == "fixed" else f"{s.alpha_half_life}/({s.alpha_half_life} + N)"
+    choose = tr("Choose a′ by π") if method.predicts else tr("Choose a′ ε-greedily, ε = {epsilon}", epsilon=epsilon(s))
+    return with_k_explained(
+        [
+            *opening(method, s),
+            Line(0, tr("Repeat:")),
+            Line(1, start(s), "start"),
+            Line(1, tr("For up to {steps} steps:", steps=s.episode_length)),
+            Line(2, tr("Take a; observe r and s′"), "generate"),
+            *[Line(2, choose, "generate")] * sampled,
+            *[Line(2, tr("For the step {n} back:", n=s.n_steps), "update")] * (s.n_steps > 1),
+            *(
+                Line(2 + (s.n_steps > 1), text, "update")
+                for text in (f"G ← {_target(method, s)}", f"{q} ← {q} + {alpha}·(G − {q})", "N ← N + 1")
+            ),
+            *(_planning(s) if "planning_steps" in method.settings else ()),
+            *[Line(2, choose, "generate")] * (not sampled),
+            Line(0, tr("(after the end, the estimate in G is 0)")),
+        ]
+    )
+
+
+def _target(method: Algorithm, s: Settings) -> str:
+    future = {
+        "sampled": "V(s′)" if s.estimate == "states" else "Q(s′, a′)",
+        "expected": "Σ π(a|s′) Q(s′, a)" if method.soft else "max Q(s′, ·)",
+        "best": "max Q(s′, ·)",
+    }[method.bootstrap]
+    return f"r + γ {future}" if s.n_steps == 1 else f"r₁ + γr₂ + … + γⁿ {future}"
+
+
+def _planning(s: Settings) -> list[Line]:
+    model = tr_n("Model(s, a) ← its last r, s′", "Model(s, a) ← its last {n} r, s′", s.model_size)
+    return [
+        Line(2, model, "update"),
+        Line(2, tr_n("{n} time:", "{n} times:", s.planning_steps), "plan"),
+        Line(3, tr("Draw s, a, r, s′ from the model"), "plan"),
+        Line(3, tr("Update Q(s, a) in the same way"), "plan"),
+    ]
