@@ -2,6 +2,8 @@
 
 import gettext
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
 
@@ -18,6 +20,16 @@ def speak(choice: str) -> None:
     os.environ[locales.OVERRIDE] = choice
     language.cache_clear()
     _catalogue.cache_clear()
+
+
+@contextmanager
+def speaking(choice: str) -> Iterator[None]:
+    before = locales.choice()
+    speak(choice)
+    try:
+        yield
+    finally:
+        speak(before)
 
 
 @cache

@@ -1,18 +1,28 @@
-"""How numbers and scores are written, in the window and on the command line."""
+"""How numbers, scores and lines of text are written, in the window and on the command line."""
 
 import math
+import re
 from collections.abc import Callable
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any
 
 from mcdesk.i18n import tr
 
+if TYPE_CHECKING:  # `mcdesk --help` must not wait for numpy
+    from numpy.typing import NDArray
 
-def number_format(values: NDArray[Any], digits: int = 3) -> Callable[[float], str]:
+_UNBROKEN = re.compile(
+    r"""[（《“]*
+    (?: (?<=（)[^）]{1,16}）  # a short aside,
+      | [^\s\u3000-\u9fff\uff00-\uffef]+  # a word,
+      | \S  # or one Chinese character
+    ) [，。、；：？！）》”]* \s*  # and the marks that may not begin a line""",
+    re.VERBOSE,
+)
+
+
+def number_format(values: "NDArray[Any]", digits: int = 3) -> Callable[[float], str]:
     """One format for all of a table, giving its largest entry that many digits."""
-    largest = float(np.abs(values[np.isfinite(values)]).max(initial=0)) or 1.0
+    largest = float(abs(values[abs(values) < math.inf]).max(initial=0)) or 1.0
     magnitude = math.floor(math.log10(largest) + 0.01)
     decimals = max(0, digits - 1 - max(magnitude, 0 if magnitude > -2 else magnitude))
     spec = f"z.{decimals}f" if -4 <= magnitude < 6 else f"z.{digits - 1}g"
@@ -50,3 +60,26 @@ def duration(seconds: float) -> str:
     if seconds < 90 * 60:
         return tr("{minutes:.0f} min", minutes=seconds / 60)
     return tr("{hours:,.1f} h", hours=seconds / 3600)
+
+
+def display_width(text: str) -> int:
+    """The columns that it takes in a terminal, where a Chinese character takes two."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def rjust(text: str, width: int) -> str:
+    return " " * (width - display_width(text)) + text
+
+
+def wrap(text: str, width: int) -> list[str]:
+    """Lines of at most `width` columns, unless a single word is longer."""
+    lines = [""]
+    for piece in _UNBROKEN.findall(" ".join(text.split())):
+        if lines[-1] and display_width(lines[-1] + piece.rstrip()) > width:
+            lines.append("")
+        lines[-1] += piece
+    return [line.rstrip() for line in lines]

@@ -47,7 +47,7 @@ def rebuild(old: "MainWindow", first: Callable[[], object]) -> None:
 
 def _successor(old: "MainWindow", runs: "list[Run]") -> "MainWindow":
     task = old.session.task
-    new = type(old)(Opening(task.world, setup=task.setup))
+    new = type(old)(Opening(old.document.world, setup=task.setup))
     for run in runs:  # the first becomes the one to bring back
         new.session.adopt(run)
     if runs and runs[-1].task is not task:  # a half-drawn world is ahead of its run
@@ -56,10 +56,12 @@ def _successor(old: "MainWindow", runs: "list[Run]") -> "MainWindow":
         new.session.set_budget(old.session.budget)
     for part, names in (
         ("document", ("saved", "_past", "_future")),
+        ("plots", ("_pinned",)),
         ("files", ("path", "_text", "_saved_run", "_saved_bookmarks")),
     ):
         for name in names:
             setattr(getattr(new, part), name, getattr(getattr(old, part), name))
+    new.plots.pin.setChecked(old.plots.pin.isChecked())
     new.commands.pace.setValue(old.commands.pace.value())
     new.lab.tabs.setCurrentIndex(old.lab.tabs.currentIndex())
     new.files.changed.emit()

@@ -4,7 +4,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QTranslator
-from PySide6.QtGui import QActionGroup, QFontDatabase
+from PySide6.QtGui import QActionGroup, QFontDatabase, QFontInfo, QGuiApplication
 from PySide6.QtWidgets import QMenu
 
 from mcdesk import i18n, locales
@@ -16,6 +16,7 @@ from mcdesk.ui.widgets import action, complain
 if TYPE_CHECKING:
     from mcdesk.ui.main_window import MainWindow
 
+_GOOD_FONTS = ("Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC", "Source Han Sans SC", "Noto Sans SC")
 _NO_FONT = (
     "mcdesk cannot be shown in Chinese, as no installed font has Chinese characters. "
     "Install one, such as Noto Sans CJK (on Debian or Ubuntu: sudo apt-get install fonts-noto-cjk), and start it again."
@@ -71,6 +72,15 @@ def translate_qt() -> None:
     QCoreApplication.removeTranslator(translator)
     translator.load(f"qtbase_{i18n.language()}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
     QCoreApplication.installTranslator(translator)
+    _prefer_simplified_forms()
+
+
+def _prefer_simplified_forms() -> None:
+    """Left alone, a system that is not Chinese may draw the characters in their Japanese forms."""
+    font = QGuiApplication.font()
+    if (family := next(filter(_chinese_fonts().__contains__, _GOOD_FONTS), None)) and family not in font.families():
+        font.setFamilies([QFontInfo(font).family(), family])
+        QGuiApplication.setFont(font)
 
 
 @cache

@@ -1,6 +1,5 @@
 """The gallery of lessons. It knows none of them: each brings its words, its controls and its panels."""
 
-import textwrap
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -15,6 +14,7 @@ from mcdesk.ui.figures.figure import FigureView
 from mcdesk.ui.panels.form import Form
 from mcdesk.ui.satellite import Satellite
 from mcdesk.ui.widgets import Label, action, column, framed, row, tipped
+from mcdesk.wording import wrap
 
 if TYPE_CHECKING:
     from mcdesk.ui.main_window import MainWindow
@@ -32,9 +32,9 @@ class LessonsWindow(Satellite):
         self._wanted: object = None
 
         self.list = tipped(QListWidget(), tr("Choose a lesson."))
-        self.list.setSpacing(5)
+        self.list.setSpacing(4)
         for number, lesson in enumerate(LESSONS.values(), 1):  # Qt's own wrapping cuts some titles short
-            self.list.addItem(textwrap.fill(f"{number}. {tr(lesson.title)}", 30))
+            self.list.addItem("\n".join(wrap(f"{number}. {tr(lesson.title)}", 32)))
         self.list.setFixedWidth(self.list.sizeHintForColumn(0) + 36)
         self.list.setFrameShape(QFrame.Shape.NoFrame)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

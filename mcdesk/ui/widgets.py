@@ -1,5 +1,6 @@
 """Small pieces that the whole window is built from."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
@@ -8,6 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
     QDialog,
+    QFileDialog,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -45,6 +47,13 @@ class Label(QLabel):
         if tone != (self.property("tone") or ""):
             self.setProperty("tone", tone)
             self.style().polish(self)
+
+
+class _Action(QAction):
+    def name_buttons(self) -> None:
+        """Chinese adds a menu's key in brackets, as in 文件(&F), and Qt would leave that on a button."""
+        if (short := re.sub(r"\(&\w\)…?", "", self.text())) != self.text():
+            self.setIconText(short)
 
 
 def _filled(box: Box, items: Sequence[Item], margin: int | tuple[int, int], spacing: int) -> Box:
@@ -98,7 +107,9 @@ def action(
     icon: tuple[Look, str] | None = None,
     checkable: bool = False,
 ) -> QAction:
-    made = QAction(text, owner, checkable=checkable)
+    made = _Action(text, owner, checkable=checkable)
+    made.changed.connect(made.name_buttons)
+    made.name_buttons()
     made.setShortcuts([QKeySequence(each) for each in ([keys] if isinstance(keys, Keys) else keys)])
     shortcut = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
     made.setToolTip(f"{tip} ({shortcut})" if shortcut else tip)
@@ -149,6 +160,9 @@ def toolbar(window: QMainWindow) -> QToolBar:
 def show_dialog(dialog: QDialog) -> None:
     """Modal, but without a nested event loop, in which the window could be closed under the caller."""
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    if isinstance(dialog, QFileDialog):  # Qt's Chinese catalogue lacks these two
+        dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("&Look in:"))
+        dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Files of &type:"))
     dialog.open()
 
 

@@ -1,17 +1,15 @@
 """With a stand-in language that brackets each text, any words outside brackets have bypassed translation."""
 
 import re
-from pathlib import Path
 
 import pytest
-from babel.messages.extract import extract_from_dir
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QGraphicsScene, QLabel, QTabBar, QWidget
 
-import mcdesk
 from mcdesk import i18n
 from mcdesk.learners.algorithms import ALGORITHMS
 from mcdesk.ui.canvas.canvas import Canvas
+from tests.translations import source_texts
 
 NEVER_TRANSLATED = {"语言 / Lan&guage", "Lan&guage", "&English", "Simplified &Chinese"}
 
@@ -59,7 +57,9 @@ def test_every_text_in_the_window_is_translated_and_can_be_extracted(language, l
     lab, found = launch("frozen-lake-4x4"), set()
     for algorithm in ALGORITHMS:
         lab.set(algorithm=algorithm)
-        lab.train(50)
+        lab.keys("Esc", "F6", "F6")  # not every method counts episodes
+        lab.wait(lambda: lab.session.episodes)
+        lab.settle()
         for tab in (2, 3, 0):
             lab.tab(tab)
         lab.keys("Esc", "F8")
@@ -84,8 +84,5 @@ def test_every_text_in_the_window_is_translated_and_can_be_extracted(language, l
         == set()
     )
 
-    messages = extract_from_dir(Path(mcdesk.__file__).parent, keywords={"tr": None, "tr_n": (1, 2), "N_": None})
-    extracted = {
-        text for _, _, message, *_ in messages for text in ([message] if isinstance(message, str) else message)
-    }
+    extracted = {text for message in source_texts() for text in ([message] if isinstance(message, str) else message)}
     assert {text for text in language.asked - extracted if bare_words(text)} == set()

@@ -59,7 +59,7 @@ class TicTacToeWindow(QMainWindow):
     def _arrange(self) -> None:
         line = self.fontMetrics().height()
         self.tabs, self.pages = QTabWidget(), QTabWidget()
-        self.tabs.addTab(scrolling(self.play), tr("Play"))
+        self.tabs.addTab(scrolling(self.play), tr("Game"))
         self.tabs.addTab(scrolling(self.training), tr("Training"))
         self.tabs.setFixedWidth(25 * line)
         self.pages.addTab(self.chances, tr("Chances"))
