@@ -31,6 +31,7 @@ def rebuild(old: "MainWindow", first: Callable[[], object]) -> None:
     asked = [old.session.trainer.call(lambda run: run, previous) for previous in (True, False)]
 
     def replace(runs: "list[Run]") -> None:
+        old.setEnabled(True)  # should anything fail below, the work can still be saved from it
         first()
         remember_layout(old)
         new = _successor(old, runs)

@@ -50,7 +50,7 @@ def bare_words(text):
     text = re.sub(r"<[^>]*>|&\w+;", "", text)
     while (inner := re.sub(r"⟦[^⟦⟧]*⟧( \(\S+\))?", "", text)) != text:  # a tip may end in its key
         text = inner
-    return set(re.findall("[A-Za-z]{3,}", text)) - {"exp"} if text not in NEVER_TRANSLATED else set()
+    return set(re.findall("[A-Za-z]{3,}", text)) - {"exp", "max", "argmax"} if text not in NEVER_TRANSLATED else set()
 
 
 def test_every_text_in_the_window_is_translated_and_can_be_extracted(language, launch):
