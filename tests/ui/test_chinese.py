@@ -36,6 +36,7 @@ def pick(lab, choice):
     languages, bar = lab.window.findChild(LanguageMenu), lab.window.menuBar()
     [view] = [menu for menu in lab.window.findChildren(QMenu) if languages.menuAction() in menu.actions()]
     [entry] = [each for each in languages.actions() if each.data() == choice]
+    QCoreApplication.processEvents()  # a window that is about to become active would close the menu
     lab.activate(lab.window)
     for holder, each in ((bar, view.menuAction()), (view, languages.menuAction()), (languages, entry)):
         lab.wait(holder.isVisible)
