@@ -33,7 +33,7 @@ def fitted(table: Table, method: Algorithm) -> dict[str, Value]:
         # News travels one step per update, so α must stay large for about as many updates as a return has steps.
         fits["alpha_half_life"] = round(2 * _horizon(table))
     if "model_size" in method.settings:
-        fits["model_size"] = min(max(1_000_000 // table.allowed.size, 1), 32)
+        fits["model_size"] = min(max(2_000_000 // table.allowed.size, 3), 12)
     if method.by_iteration:  # its returns have no look-ahead
         fits["episode_length"] = length = max(length, ahead)
     if method.by_iteration and "episodes_per_pair" in method.settings:
@@ -80,7 +80,7 @@ def budget(table: Table, method: Algorithm, settings: Settings) -> tuple[str, in
     if method.by_iteration:
         return "iterations", _iteration_budget(table, settings)
     if method.family is TEMPORAL_DIFFERENCE:
-        return "steps", int(float(f"{step_budget(table) / (1.5 + rehearsals(method, settings)):.2g}"))
+        return "steps", int(float(f"{step_budget(table) / (2 + 2 * rehearsals(method, settings)):.2g}"))
     return "steps", step_budget(table)
 
 

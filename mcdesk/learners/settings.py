@@ -90,11 +90,11 @@ class Settings:
         5, N_("Planning steps"), N_("How many remembered steps are rehearsed after each real one."), low=0, high=1000
     )
     model_size: int = option(
-        32,
+        12,
         N_("Outcomes kept"),
-        N_("How many of each pair's latest outcomes the model remembers."),
+        N_("How many different outcomes of a pair the model remembers, each with its count; 1 keeps the last."),
         low=1,
-        high=1000,
+        high=100,
         at_start=True,
     )
     evaluation_sweeps: int = option(

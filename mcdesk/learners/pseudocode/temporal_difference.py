@@ -40,9 +40,9 @@ def _target(method: Algorithm, s: Settings) -> str:
 
 
 def _planning(s: Settings) -> list[Line]:
-    model = tr_n("Model(s, a) ← its last r, s′", "Model(s, a) ← its last {n} r, s′", s.model_size)
+    model = tr("Count r, s′ in Model(s, a), which keeps {size}", size=s.model_size)
     return [
-        Line(2, model, "update"),
+        Line(2, model if s.model_size > 1 else tr("Model(s, a) ← r, s′"), "update"),
         Line(2, tr_n("{n} time:", "{n} times:", s.planning_steps), "plan"),
         Line(3, tr("Draw s, a, r, s′ from the model"), "plan"),
         Line(3, tr("Update Q(s, a) in the same way"), "plan"),
