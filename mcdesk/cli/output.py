@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,8 @@ from numpy.typing import NDArray
 from mcdesk.i18n import tr
 from mcdesk.runs.layout import Actions, Positions
 from mcdesk.wording import number_format
+from mcdesk.worlds.chart import Chart
+from mcdesk.worlds.charts import chart_of
 from mcdesk.worlds.grid import GridWorld
 from mcdesk.worlds.table import Bools, Floats
 from mcdesk.worlds.world import World
@@ -42,6 +45,13 @@ def print_tables(world: World, values: Floats, actions: Actions, titles: tuple[s
         _print_grids(world, values, actions, titles)
         return
     show = number_format(values, digits=4)
+    if (chart := chart_of(world)).has_panes:
+        letters = chart.signs.letters
+        if titles[0]:
+            _print_panes(chart, titles[0], list(map(number_format(values), values.tolist())))
+        key = ", ".join(f"{letter} = {world.action_name(action)}" for action, letter in enumerate(letters))
+        _print_panes(chart, f"{titles[1]} ({key})", ["".join(letters[a] for a in np.ravel(each)) for each in actions])
+        return
     rows = [
         [
             world.state_name(state),
@@ -53,6 +63,19 @@ def print_tables(world: World, values: Floats, actions: Actions, titles: tuple[s
     ]
     print()
     print_columns([[tr("state"), *titles], *rows])
+
+
+def _print_panes(chart: Chart, title: str, texts: Sequence[str]) -> None:
+    """Each pane under its heading, with the chart's own labels. `texts` is by state."""
+    assert chart.axes
+    assert chart.states is not None
+    down, across = chart.axes
+    print(f"\n{title}\n↓ {down.name}  → {across.name}")
+    headings = {heading.first[0]: heading.text for heading in chart.headings}
+    for top, bottom in pairwise([*headings, chart.shape[0]]):
+        rows = [[f"{down.labels[r]} |", *(texts[state] for state in chart.states[r])] for r in range(top + 1, bottom)]
+        print(f"\n{headings[top]}")
+        print_columns([["", *across.labels], *rows])
 
 
 def _print_grids(world: GridWorld, values: Floats, arrows: Actions, titles: tuple[str, str]) -> None:

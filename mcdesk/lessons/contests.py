@@ -17,7 +17,7 @@ from mcdesk.runs.panels import Grid, Panel, Series
 from mcdesk.wording import number, short_count
 from mcdesk.worlds.generators import Recipe, generated
 from mcdesk.worlds.grid import GridWorld
-from mcdesk.worlds.loading import load_world
+from mcdesk.worlds.loading import load_grid
 from mcdesk.worlds.world_file import world_from_keys
 
 _LATE = slice(POINTS // 2, None)
@@ -54,7 +54,7 @@ def _by_regret(cases: dict[str, Case], steps: int, seeds: int, with_share: bool 
 
 
 def sparse_reward(nearing_reward: float, steps: int) -> Outcome:
-    maze = generated(load_world("dyna-maze").with_rules(gamma=0.99), Recipe("maze", 31, 31, seed=1))
+    maze = generated(load_grid("dyna-maze").with_rules(gamma=0.99), Recipe("maze", 31, 31, seed=1))
     case = _cases_on(maze, "mc-epsilon-greedy")
     cases = {
         "sparse": case(tr("Only the target pays")),
@@ -75,7 +75,7 @@ def sparse_reward(nearing_reward: float, steps: int) -> Outcome:
 
 
 def equal_steps(slip: float, steps: int) -> Outcome:
-    case = _cases_on(load_world("zhao-5x5").with_rules(slip=slip), "mc-exploring-starts")
+    case = _cases_on(load_grid("zhao-5x5").with_rules(slip=slip), "mc-exploring-starts")
     cases = {
         "basic": case(tr("MC Basic"), "mc-basic", episodes_per_pair=20 if slip else 1),
         "exploring_starts": case(tr("Exploring Starts")),
@@ -85,7 +85,7 @@ def equal_steps(slip: float, steps: int) -> Outcome:
 
 
 def as_printed(steps: int) -> Outcome:
-    case = _cases_on(load_world("zhao-5x5"), "mc-exploring-starts", as_printed=True)
+    case = _cases_on(load_grid("zhao-5x5"), "mc-exploring-starts", as_printed=True)
     cases = {
         "printed": case(tr("As printed")),
         "look_ahead": case(tr("With look-ahead"), look_ahead=66),
@@ -96,7 +96,7 @@ def as_printed(steps: int) -> Outcome:
 
 
 def when_to_improve(episodes_per_pair: int) -> Outcome:
-    case = _cases_on(load_world("zhao-5x5"), "mc-exploring-starts")
+    case = _cases_on(load_grid("zhao-5x5"), "mc-exploring-starts")
     cases = {
         "sweep": case(tr("After each sweep"), episodes_per_pair=episodes_per_pair),
         "episode": case(tr("After each episode")),
@@ -112,7 +112,7 @@ def when_to_improve(episodes_per_pair: int) -> Outcome:
 
 
 def start_at_s(epsilon: float, steps: int) -> Outcome:
-    world = world_from_keys({"map": ["S....", ".XX..", "..X..", ".XTX.", ".X..."]})
+    world = load_grid(world_from_keys({"map": ["S....", ".XX..", "..X..", ".XTX.", ".X..."]}))
     case = _cases_on(world, "mc-epsilon-greedy", epsilon=epsilon, start="start")
     cases = {
         "only_at_s": case(tr("Only at S")),

@@ -12,14 +12,14 @@ from mcdesk.runs.budget import Budget
 from mcdesk.runs.layout import one_hot
 from mcdesk.runs.panels import Grid
 from mcdesk.runs.run import Run
-from mcdesk.worlds.loading import load_world
+from mcdesk.worlds.loading import load_grid
 from mcdesk.worlds.moves import compile_grid
 
 _MILLION = 1_000_000
 
 
 def one_long_episode(averaging: str, seed: int) -> Outcome:
-    world = load_world("zhao-5x5").with_rewards(forbidden=-1)
+    world = load_grid("zhao-5x5").with_rewards(forbidden=-1)
     run = Run(
         world,
         "mc-epsilon-greedy",
@@ -46,7 +46,7 @@ def one_long_episode(averaging: str, seed: int) -> Outcome:
 
 
 def epsilon_cost(epsilon: float, bump_pays_cell: bool) -> Outcome:
-    world, arrows = load_world("zhao-5x5"), arrows_of(FIGURE_5_6_POLICY, load_world("zhao-5x5"))
+    world, arrows = load_grid("zhao-5x5"), arrows_of(FIGURE_5_6_POLICY, load_grid("zhao-5x5"))
     printed = zhao_values("5.6", "epsilon", epsilon), zhao_values("5.7", "epsilon", epsilon)
     tables = {rule: compile_grid(world.with_rules(bump_pays_cell=rule)) for rule in (True, False)}
     answers = {rule: (evaluate(t, arrows.argmax(axis=1), epsilon), optimum(t, epsilon)) for rule, t in tables.items()}

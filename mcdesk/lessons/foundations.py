@@ -15,7 +15,7 @@ from mcdesk.runs.reference import reference_for
 from mcdesk.runs.task import Task
 from mcdesk.wording import number
 from mcdesk.worlds.grid import ACTION_NAMES, position
-from mcdesk.worlds.loading import load_world
+from mcdesk.worlds.loading import load_grid
 from mcdesk.worlds.moves import compile_grid
 from mcdesk.worlds.table import Floats
 from mcdesk.worlds.world_file import world_from_keys
@@ -23,7 +23,8 @@ from mcdesk.worlds.world_file import world_from_keys
 
 def elements(gamma: float) -> Outcome:
     cells = [{"at": [1, 1], "reward": 0.5}]
-    world = world_from_keys({"map": ["SX", ".T"], "gamma": gamma, "cells": cells, "rewards": {"forbidden": -1}})
+    keys = {"map": ["SX", ".T"], "gamma": gamma, "cells": cells, "rewards": {"forbidden": -1}}
+    world = load_grid(world_from_keys(keys))
     table = compile_grid(world)
     best = optimum(table)
     model = [
@@ -94,7 +95,7 @@ def coin_flips(stickiness: float, seed: int) -> Outcome:
 
 
 def visits(episodes: int) -> Outcome:
-    world, counts = load_world("sutton-4x4"), np.unique(np.geomspace(1, episodes, 9).round())
+    world, counts = load_grid("sutton-4x4"), np.unique(np.geomspace(1, episodes, 9).round())
     series: list[list[Series]] = [[], [], []]
     facts = {}
     for rule, label in OPTIONS["visit"].choices.items():

@@ -17,6 +17,7 @@ from mcdesk.ui.language import LanguageMenu
 from mcdesk.ui.panels.form import finish_typing
 from mcdesk.ui.panels.pace import PaceControl
 from mcdesk.ui.widgets import Keys, action, button, show_dialog, toolbar
+from mcdesk.worlds.grid import GridWorld
 from mcdesk.worlds.saving import world_text
 
 if TYPE_CHECKING:
@@ -84,7 +85,11 @@ class Commands(QObject):
     def _file_menu(self) -> None:
         window, files, exports = self._window, self._window.files, self._window.exports
         self.examples = self._make(
-            tr("&Examples…"), tr("Choose one of the books' worlds."), self._show_gallery, "Ctrl+E", "view-grid-outline"
+            tr("&Examples…"),
+            tr("Choose one of the books' worlds, or Gymnasium's."),
+            self._show_gallery,
+            "Ctrl+E",
+            "view-grid-outline",
         )
         self.open = self._make(
             tr("&Open…"), tr("Open a world, a map or a saved run."), files.ask_to_open, Key.Open, "folder-open-outline"
@@ -106,6 +111,7 @@ class Commands(QObject):
         self._menu(
             tr("&File"),
             self._make(tr("&New"), "", files.new, Key.New),
+            self._make(tr("New racetrac&k"), "", files.new_track, "Ctrl+Shift+N"),
             self.examples,
             self.open,
             self.recent,
@@ -127,9 +133,11 @@ class Commands(QObject):
         self.redo = self._make(
             tr("&Redo"), tr("Make the change again."), document.redo, ["Ctrl+Shift+Z", "Ctrl+Y"], "redo-variant"
         )
+        self.generate = self._make(tr("&Generate a map…"), "", self._generate, "Ctrl+G")
+        self._shapes = self._menu(tr("S&hape"), *toolbox.shapes.actions(), top=False)
         self._editing = [
             self._make(tr("&Paste a map"), "", lambda: window.files.take(clipboard.mimeData()), Key.Paste),
-            self._make(tr("&Generate a map…"), "", self._generate, "Ctrl+G"),
+            self.generate,
             self._make(tr("&Size, rules and rewards"), "", self._show_world_panel, "Ctrl+R"),
         ]
         copy = self._make(
@@ -141,7 +149,7 @@ class Commands(QObject):
             *self._editing[1:],
             None,
             self._menu(tr("&Tool"), *toolbox.tools.actions(), top=False),
-            self._menu(tr("S&hape"), *toolbox.shapes.actions(), top=False),
+            self._shapes,
         )
 
     def _run_menu(self) -> None:
@@ -222,6 +230,7 @@ class Commands(QObject):
             tr("&View"),
             *window.board.layers.actions(),
             window.board.beside,
+            window.board.tabled,
             window.plots.logarithmic,
             None,
             self._make(tr("Zoom &in"), "", lambda: self._canvases()[0].zoom(1.5), ["Ctrl++", "Ctrl+=", "+", "="]),
@@ -278,9 +287,12 @@ class Commands(QObject):
         self.exports["episode"].setEnabled(window.replay.moment is not None)
         for each in self._editing:
             each.setEnabled(editing)
+        self.generate.setEnabled(editing and type(window.document.world) is GridWorld)
+        self._shapes.menuAction().setVisible(window.lab.toolbox.can_draw)
 
     def _canvases(self) -> list[Canvas]:
-        return [canvas for canvas in (*self._window.board.canvases, self._window.replay.canvas) if canvas.isVisible()]
+        window = self._window
+        return [window.replay.canvas] if window.replaying else [c for c in window.board.canvases if not c.isHidden()]
 
     def _toggle_replay(self) -> None:
         if self._window.replaying:
@@ -299,7 +311,7 @@ class Commands(QObject):
             window.present(False)
         else:
             lab.editor.cancel()
-            window.board.learned.setFocus()
+            window.board.front.setFocus()
 
     def _list_recent(self) -> None:
         self.recent.clear()
@@ -317,6 +329,7 @@ class Commands(QObject):
 
     def _generate(self) -> None:
         document = self._window.document
+        assert isinstance(document.world, GridWorld)
         dialog = GenerateDialog(self._window, document.world, self._window.look)
         dialog.accepted.connect(lambda: document.apply(dialog.world))
         show_dialog(dialog)
@@ -324,4 +337,5 @@ class Commands(QObject):
     def _show_world_panel(self) -> None:
         lab = self._window.lab
         lab.tabs.setCurrentIndex(1)
-        lab.world.form.fields["rows"].setFocus(Qt.FocusReason.TabFocusReason)
+        fields = lab.world.form.fields
+        fields.get("rows", fields["gamma"]).setFocus(Qt.FocusReason.TabFocusReason)

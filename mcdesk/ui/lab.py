@@ -10,7 +10,7 @@ from mcdesk.ui.canvas.board import Board
 from mcdesk.ui.editor.document import Document
 from mcdesk.ui.editor.editor import Editor
 from mcdesk.ui.editor.toolbox import Toolbox
-from mcdesk.ui.editor.tools import LOOKING, TOOLS
+from mcdesk.ui.editor.tools import LOOKING
 from mcdesk.ui.editor.trips import Trips
 from mcdesk.ui.panels.algorithm import AlgorithmPanel
 from mcdesk.ui.panels.cell import CellPanel
@@ -19,7 +19,8 @@ from mcdesk.ui.panels.world import WorldPanel
 from mcdesk.ui.theme import Look
 from mcdesk.ui.training.session import Session
 from mcdesk.ui.widgets import scrolling
-from mcdesk.worlds.grid import Cell, GridWorld
+from mcdesk.worlds.grid import Cell
+from mcdesk.worlds.world import World
 
 if TYPE_CHECKING:
     from mcdesk.runs.diagnosis import Fix
@@ -28,7 +29,7 @@ _CELL_TAB, _DIAGNOSIS_TAB = 2, 3
 
 
 class Lab(QObject):
-    def __init__(self, parent: QObject, world: GridWorld, look: Look) -> None:
+    def __init__(self, parent: QObject, world: World, look: Look) -> None:
         super().__init__(parent)
         self.standing_advice = ""  # in place of the tool's tip
         self.document, self.session = document, session = Document(self, world), Session(self, world)
@@ -54,6 +55,11 @@ class Lab(QObject):
         self.toolbox.changed.connect(self.trips.end)
         self.toolbox.changed.connect(self.advise)
         self.trips.changed.connect(self.advise)
+        self.trips.changed.connect(self._follow_trip)
+        self.board.view_changed.connect(self.advise)
+        self.board.table.reached.connect(self.cell.show_state)
+        self.board.table.used.connect(self._use_row)
+        self.board.slices.currentIndexChanged.connect(lambda: self._inspect())
         self.editor.stroked.connect(session.judge.hold)
         self.editor.picked.connect(self._use)
         self.editor.steered.connect(self.trips.steer)
@@ -65,10 +71,12 @@ class Lab(QObject):
 
     def show_world(self) -> None:
         """After another world has been opened."""
+        self.toolbox.show_world(self.document.world)
         self.editor.cancel()
         self.world.refresh()
         self.board.viewport.fit()
-        self.board.learned.setFocus()
+        self.board.front.setFocus()
+        self._inspect()
 
     def advise(self) -> None:
         """The line under the grid says the most pressing thing, and the cells concerned are outlined."""
@@ -78,18 +86,24 @@ class Lab(QObject):
             text, tone = session.problem[0].upper() + session.problem[1:], "bad"
         elif trip := self.trips.report():
             text, tone = trip, ""
-        elif session.prepared and session.prepared.remark:
+        elif session.prepared and session.prepared.remark and self.toolbox.can_draw:
             text, tone = session.prepared.remark, "warning"
             outlined = session.prepared.remarked if outlined is None else outlined
+        elif self.board.tabled.isChecked():
+            rolls = tr("Click a row to follow the current policy from there.")
+            tip = rolls if tool == "roll" else tr("Click a row to see its actions, estimates and outcomes.")
+            text, tone = self.standing_advice or tip, "faint"
         else:
             hint = "" if tool in (*LOOKING, "eraser") else tr("The right button erases.")
-            text, tone = self.standing_advice or f"{tr(TOOLS[tool].tip)} {hint}", "faint"
+            text, tone = self.standing_advice or f"{tr(self.toolbox.offered[tool].tip)} {hint}", "faint"
         self.board.advice.say(text, tone)
         self.board.outline(outlined)
 
     def _edited(self) -> None:
         if self.document.world is not self.session.task.world:
             self.session.change(self.document.world)
+        self.toolbox.show_world(self.document.world)
+        self.editor.cancel()
 
     def _show_tables(self) -> None:
         self.board.show_knowledge(self.session.knowledge)
@@ -98,18 +112,26 @@ class Lab(QObject):
         causes = sum(finding.cause != "too-early" for finding in self.diagnosis.findings)
         self.tabs.setTabText(_DIAGNOSIS_TAB, tr("Why? ({causes})", causes=causes) if causes else tr("Why?"))
 
-    def _use(self, tool: str, cell: Cell) -> None:
+    def _use(self, tool: str, state: int) -> None:
         if tool == "inspect":
             self.tabs.setCurrentIndex(_CELL_TAB)
         else:
             self.board.show_cursor(None)
-            self.trips.begin(cell, by_hand=tool == "walk")
+            self.trips.begin(state, by_hand=tool == "walk")
 
     def _inspect(self, hovered: Cell | None = None) -> None:
-        self.cell.show_cell(hovered or self.editor.cursor)
+        if (state := self.board.chart.state_at(hovered or self.editor.cursor)) is not None:
+            self.cell.show_state(state)
+
+    def _use_row(self, state: int) -> None:
+        self._use("roll" if self.toolbox.tool == "roll" else "inspect", state)
+
+    def _follow_trip(self) -> None:
+        if self.trips.walk and self.board.tabled.isChecked():
+            self.board.table.go_to(self.trips.walk.state)
 
     def _fix(self, fix: "Fix") -> None:
-        self.board.learned.setFocus()  # the button is about to go
+        self.board.front.setFocus()  # the button is about to go
         if fix.world:
             self.document.apply(fix.world)
         if fix.settings:

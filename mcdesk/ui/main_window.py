@@ -26,7 +26,7 @@ from mcdesk.ui.replay.view import ReplayView
 from mcdesk.ui.theme import Look
 from mcdesk.ui.tictactoe.window import TicTacToeWindow
 from mcdesk.ui.widgets import column, framed, row, scrolling
-from mcdesk.worlds.grid import GridWorld
+from mcdesk.worlds.world import World
 
 
 class MainWindow(QMainWindow):
@@ -113,7 +113,7 @@ class MainWindow(QMainWindow):
         self.pages.setCurrentIndex(page)
         self.sides.setCurrentIndex(page)
         self.tools.setVisible(not (page or self.presenting))
-        (self.replay.canvas if page else self.board.learned).setFocus()
+        (self.replay.canvas if page else self.board.front).setFocus()
         self.commands.refresh()
 
     def present(self, on: bool) -> None:
@@ -160,7 +160,7 @@ class MainWindow(QMainWindow):
             self.lessons.closed.connect(lambda: setattr(self, "lessons", None))
         _bring_forward(self.lessons)
 
-    def take_up(self, world: GridWorld, setup: Setup, budget: Budget | None, train: bool = False) -> None:
+    def take_up(self, world: World, setup: Setup, budget: Budget | None, train: bool = False) -> None:
         """Begin a run that a lesson or a comparison describes."""
 
         def begin() -> None:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from mcdesk.errors import located
 from mcdesk.learners.setup import Setup
 from mcdesk.storage import is_run_file
-from mcdesk.worlds.grid import GridWorld
-from mcdesk.worlds.loading import Legend, is_built_in, is_world_file, parse_world, source_text
+from mcdesk.worlds.gym_tasks import is_gym
+from mcdesk.worlds.loading import Legend, is_built_in, is_world_file, load_world, parse_world, source_text
+from mcdesk.worlds.world import World
 
 if TYPE_CHECKING:
     from mcdesk.runs.run import Run
@@ -18,7 +19,7 @@ FIRST_WORLD = "zhao-5x5"
 
 @dataclass(frozen=True)
 class Opening:
-    world: GridWorld
+    world: World
     path: Path | None = None  # where Save writes; a bare map has none, as it could not hold the rules
     text: str = ""  # of the world file, for its comments
     run: "Run | None" = None
@@ -37,6 +38,8 @@ def opening_of(source: str | None, legend: Legend = "", gamma: float | None = No
 
 
 def _read(source: str, legend: Legend) -> Opening:
+    if is_gym(source):
+        return Opening(load_world(source))
     if is_run_file(source):
         from mcdesk.runs.run_file import load_run  # loads numba
 
@@ -47,4 +50,4 @@ def _read(source: str, legend: Legend) -> Opening:
         world = parse_world(text, legend, world_file=is_world_file(source))
     if is_world_file(source):
         return Opening(world, Path(source).absolute(), text)
-    return Opening(world if world.name or is_built_in(source) else replace(world, name=Path(source).stem))
+    return Opening(world if world.name or is_built_in(source) else world.named(Path(source).stem))

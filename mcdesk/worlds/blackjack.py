@@ -147,6 +147,12 @@ class Blackjack(World):
             return tr("soft {total} against {card}", total=total, card=card_sign(dealer))
         return tr("hard {total} against {card}", total=total, card=card_sign(dealer))
 
+    def destination(self, state: int, action: int, label: int, after: int, ends: bool) -> str:
+        if action == STICK:
+            return self.outcome_note(state, action, label)
+        total, _, usable = hand_of(after)
+        return tr("bust") if ends else tr("soft {total}", total=total) if usable else tr("hard {total}", total=total)
+
     def outcome_note(self, state: int, action: int, label: int) -> str:
         if action == STICK:
             return tr("dealer bust") if label == BUST else tr("dealer {total}", total=label)

@@ -11,7 +11,7 @@ from mcdesk.worlds.table import Bools, Floats, Ints, Table
 # Each pair has an outcome for each start cell, and the table has room for every velocity in every cell.
 MAX_SIZE = 30_000  # cells × (start cells + 2)
 MAX_STARTS = 40
-_CRASH = -1
+CRASH = -1
 
 
 def compile_track(track: Racetrack) -> Table:
@@ -19,7 +19,7 @@ def compile_track(track: Racetrack) -> Table:
     starts = np.flatnonzero(track.kinds == Kind.START) * VELOCITIES
     _check_runnable(track, len(starts))
     finish = np.repeat(track.kinds.ravel() == Kind.TARGET, VELOCITIES)
-    landing, (velocity, legal) = _landings(track), _changes()
+    landing, (velocity, legal) = landings(track), changes()
     states = np.flatnonzero(np.isfinite(fewest_steps(track)) & ~finish)
     cell, now = np.divmod(states, VELOCITIES)
 
@@ -27,7 +27,7 @@ def compile_track(track: Racetrack) -> Table:
     moves = np.stack([meant, np.broadcast_to(landing[cell, now][:, None], meant.shape)], axis=2)
     noise = np.where(np.arange(len(CHANGES)) == COAST, 0.0, track.rules.slip)
     chances = legal[now][:, :, None] * np.stack([1 - noise, noise], axis=1)
-    crashes = moves == _CRASH
+    crashes = moves == CRASH
 
     shape = track.states, len(CHANGES), 2 + len(starts)
     after, probability, reward = np.zeros(shape, np.int32), np.zeros(shape), np.zeros(shape)
@@ -50,7 +50,7 @@ def compile_track(track: Racetrack) -> Table:
 
 def fewest_steps(track: Racetrack) -> Floats:
     """[state] the fewest steps that lead there from the start line; inf if none do."""
-    landing, (velocity, legal) = _landings(track), _changes()
+    landing, (velocity, legal) = landings(track), changes()
     finish = track.kinds.ravel() == Kind.TARGET
     steps = np.full(track.states, np.inf)
     front, count = np.flatnonzero(track.kinds == Kind.START) * VELOCITIES, 0
@@ -58,8 +58,21 @@ def fewest_steps(track: Racetrack) -> Floats:
         steps[front] = count
         cell, now = np.divmod(front[~finish[front // VELOCITIES]], VELOCITIES)
         reached = np.unique(landing[cell[:, None], velocity[now]][legal[now]])
-        front, count = reached[(reached != _CRASH) & np.isinf(steps[reached])], count + 1
+        front, count = reached[(reached != CRASH) & np.isinf(steps[reached])], count + 1
     return steps
+
+
+def can_finish(track: Racetrack, among: Bools) -> Bools:
+    """[state] for those `among` the states: without noise, a car there can still finish without a crash."""
+    landing, (velocity, legal) = landings(track), changes()
+    safe = np.append(np.repeat(track.kinds.ravel() == Kind.TARGET, VELOCITIES), False)  # the last is CRASH's
+    states = np.flatnonzero(among & ~safe[:-1])
+    cell, now = np.divmod(states, VELOCITIES)
+    onward = np.where(legal[now], landing[cell[:, None], velocity[now]], CRASH)
+    while (found := safe[onward].any(axis=1)).any():
+        safe[states[found]] = True
+        states, onward = states[~found], onward[~found]
+    return safe[:-1]
 
 
 def too_large(track: Racetrack) -> bool:
@@ -83,15 +96,15 @@ def _check_runnable(track: Racetrack, starts: int) -> None:
         raise InputError(tr("the track needs a finish line (T)"))
 
 
-def _changes() -> tuple[Ints, Bools]:
+def changes() -> tuple[Ints, Bools]:
     """[velocity, action]: the new velocity, and whether the change is allowed. None may stop the car."""
     new = np.stack(np.divmod(np.arange(VELOCITIES), SPEEDS), axis=1)[:, None] + np.array(CHANGES)
     legal = ((new >= 0) & (new < SPEEDS)).all(axis=2) & new.any(axis=2)
     return np.where(legal, new[..., 0] * SPEEDS + new[..., 1], 0), legal
 
 
-def _landings(track: Racetrack) -> Ints:
-    """[cell, velocity]: the state that a step at that velocity leads to, or _CRASH."""
+def landings(track: Racetrack) -> Ints:
+    """[cell, velocity]: the state that a step at that velocity leads to, or CRASH."""
     rows, columns = track.shape
     around = np.pad(track.kinds, SPEEDS, constant_values=Kind.WALL)
     cells = np.arange(rows * columns).reshape(rows, columns)
@@ -105,6 +118,6 @@ def _landings(track: Racetrack) -> Ints:
             rise, run = ((2 * k * speed + length) // (2 * length) for speed in (up, right))
             passed = around[SPEEDS - rise : SPEEDS - rise + rows, SPEEDS + run : SPEEDS + run + columns]
             there = (cells - rise * columns + run) * VELOCITIES + velocity
-            end = np.where(passed == Kind.WALL, _CRASH, np.where(passed == Kind.TARGET, there, end))
+            end = np.where(passed == Kind.WALL, CRASH, np.where(passed == Kind.TARGET, there, end))
         landing[..., velocity] = end
     return landing.reshape(-1, VELOCITIES)

@@ -11,6 +11,7 @@ import numpy as np
 from mcdesk.errors import InputError
 from mcdesk.i18n import N_, tr
 from mcdesk.options import Option, check_all
+from mcdesk.wording import number
 from mcdesk.worlds.policy import ANY
 from mcdesk.worlds.rules import REWARD_OPTIONS, RULE_OPTIONS, Rewards, Rules
 from mcdesk.worlds.table import Bools, Floats, Ints, Table
@@ -164,6 +165,14 @@ class GridWorld(World):
 
     def state_name(self, state: int) -> str:
         return position(self.cell_of(state))
+
+    def state_kind(self, state: int) -> str:
+        return tr(self.kind_names[Kind(self.kinds[self.cell_of(state)])])
+
+    def state_facts(self, state: int) -> list[str]:
+        cell = self.cell_of(state)
+        pays = tr("Ending a move here pays {reward}.", reward=number(self.cell_rewards[cell]))
+        return [] if self.kinds[cell] == Kind.WALL else [pays]
 
     def action_sign(self, action: int) -> str:
         return ACTION_SIGNS[action]

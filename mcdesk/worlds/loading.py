@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from importlib.resources import files
 from os import PathLike
 from pathlib import Path
-from typing import Any
+
+import numpy as np
 
 from mcdesk.errors import InputError, located, suggest
 from mcdesk.i18n import N_, tr
@@ -13,6 +15,7 @@ from mcdesk.storage import is_run_file, read_text
 from mcdesk.worlds.bare_map import parse_legend, read_bare_map
 from mcdesk.worlds.grid import MAX_SIDE, GridWorld
 from mcdesk.worlds.gym_tasks import gym_world, is_gym
+from mcdesk.worlds.racetrack import Racetrack, track_from
 from mcdesk.worlds.world import World
 from mcdesk.worlds.world_file import read_world_file
 
@@ -46,7 +49,7 @@ def built_in_names() -> list[str]:
     return list(BUILT_IN)
 
 
-def load_world(source: WorldSource, legend: Legend = "") -> Any:
+def load_world(source: WorldSource, legend: Legend = "") -> World:
     """A built-in world by name, gym:ID, a world file, or a bare map. `legend` says what a bare map's letters mean."""
     if isinstance(source, World):
         return source
@@ -85,9 +88,23 @@ def source_text(source: str | PathLike[str]) -> str:
     return read_text(Path(source), MAX_BYTES, too_large)
 
 
-def parse_world(text: str, legend: Legend = "", *, world_file: bool = False) -> Any:
+def parse_world(text: str, legend: Legend = "", *, world_file: bool = False) -> World:
     """The world in the text of a world file or a bare map. `world_file` rules the second out."""
     text = text.removeprefix("\ufeff")
-    if world_file or (_WORLD_FILE_LINE.search(text[:100_000]) and not _LAKE_LIST.fullmatch(text[:10_000])):
+    if world_file or not _is_bare(text):
         return read_world_file(text)
     return read_bare_map(text, parse_legend(legend) if isinstance(legend, str) else legend)
+
+
+def pasted_over(world: World, text: str, legend: Legend = "") -> World:
+    """Like `parse_world`, but a bare map that fits is the new shape of the racetrack that it replaces."""
+    pasted = parse_world(text, legend)
+    if isinstance(world, Racetrack) and isinstance(pasted, GridWorld) and _is_bare(text.removeprefix("\ufeff")):
+        track = replace(track_from(pasted.kinds, pasted.name or world.name), rules=world.rules, rewards=world.rewards)
+        if np.isin(pasted.kinds, list(world.kind_names)).all() and np.isnan(pasted.own_rewards).all():
+            return track
+    return pasted
+
+
+def _is_bare(text: str) -> bool:
+    return not _WORLD_FILE_LINE.search(text[:100_000]) or bool(_LAKE_LIST.fullmatch(text[:10_000]))

@@ -61,7 +61,7 @@ class Racetrack(GridWorld):
     kind_names: ClassVar[Mapping[Kind, str]] = {
         Kind.FLOOR: N_("Track"),
         Kind.START: N_("Start line"),
-        Kind.WALL: N_("Off the track"),
+        Kind.WALL: N_("Off track"),
         Kind.TARGET: N_("Finish line"),
     }
 
@@ -114,7 +114,10 @@ class Racetrack(GridWorld):
         return tr("up {up}, right {right}", up=up, right=right)
 
     def action_sign(self, action: int) -> str:
-        return "↑{} →{}".format(*map(_signed, CHANGES[action]))
+        return "({}, {})".format(*map(_signed, CHANGES[action]))
+
+    def destination(self, state: int, action: int, label: int, after: int, ends: bool) -> str:
+        return tr("crash") if label >= Outcome.CRASH else tr("finish") if ends else self.state_name(after)
 
     def outcome_note(self, state: int, action: int, label: int) -> str:
         return ("", tr("noise"), tr("crash"), tr("noise, crash"))[label]

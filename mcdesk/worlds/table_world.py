@@ -11,7 +11,7 @@ from mcdesk.errors import InputError
 from mcdesk.i18n import N_, tr
 from mcdesk.options import Option, option, options_of
 from mcdesk.worlds.grid import ACTION_NAMES, ACTION_SIGNS, STEPS, Cell, Kind, position
-from mcdesk.worlds.table import Ints, Table
+from mcdesk.worlds.table import Bools, Ints, Table
 from mcdesk.worlds.world import World
 
 MAX_STATES = 50_000
@@ -95,19 +95,19 @@ class TableWorld(World):
         if abs((total := sum(chance for _, chance in self.start)) - 1) > 1e-5:
             raise InputError(tr("the chances add up to {total:g}, not 1", total=total), "start")
         for state, _ in self.start:
-            if state not in self._acting:
+            if not self.acting[state]:
                 raise InputError(tr("state {state} has no action to take", state=state), "start")
         return self
 
     @cached_property
-    def _acting(self) -> set[int]:
+    def acting(self) -> Bools:
         """Gymnasium writes an end as a state in which every action ends again, there and for nothing."""
-        return {each.state for each in self.transitions if (each.next, each.reward, each.ends) != (each.state, 0, True)}
+        acting = np.zeros(self.states, bool)
+        acting[[t.state for t in self.transitions if (t.next, t.reward, t.ends) != (t.state, 0, True)]] = True
+        return acting
 
     def compile(self) -> Table:
-        self.check()
-        acting = np.zeros(self.states, bool)
-        acting[list(self._acting)] = True
+        acting = self.check().acting
         rows = [(k, *each) for pair in self.outcomes.values() for k, each in enumerate(pair) if acting[each.state]]
         k, state, action, chance, after, reward, ends = map(np.array, zip(*rows, strict=True))
         ends |= ~acting[after]
@@ -164,19 +164,19 @@ class TableWorld(World):
         return ACTION_SIGNS[self.directions[action]] if self.letters and self.directions else self.action_name(action)
 
     def outcome_note(self, state: int, action: int, label: int) -> str:
-        if (moved := self._slip(state, action, label)) is not None:
+        if (moved := self.slip(state, action, label)) is not None:
             return tr("slip {moved}", moved=ACTION_SIGNS[moved])
         chance = self.outcomes[int(state), int(action)][label].chance
         return "" if chance == 1 else tr("chance {chance:.3g}", chance=chance)
 
     def outcome_sentence(self, state: int, action: int, label: int) -> str:
-        if (moved := self._slip(state, action, label)) is not None:
+        if (moved := self.slip(state, action, label)) is not None:
             meant = self.action_name(action)
             return tr("Meant to move {meant}, but slipped {moved}", meant=meant, moved=tr(ACTION_NAMES[moved]))
         chance = self.outcomes[int(state), int(action)][label].chance
         return "" if chance == 1 else tr("This outcome had a chance of {chance:.3g}", chance=chance)
 
-    def _slip(self, state: int, action: int, label: int) -> int | None:
+    def slip(self, state: int, action: int, label: int) -> int | None:
         """The direction taken, if the map shows that chance turned the move."""
         outcomes = self.outcomes[int(state), int(action)]
         here, there = self.cell_of(state), self.cell_of(outcomes[label].next)

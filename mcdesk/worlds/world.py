@@ -122,6 +122,18 @@ class World(ABC):
         """The same in full, for the replay."""
         return ""
 
+    def destination(self, state: int, action: int, label: int, after: int, ends: bool) -> str:
+        """Where an outcome leads, for a list of them in which those with the same words are one."""
+        return tr("{cell}, ends", cell=self.state_name(after)) if ends else self.state_name(after)
+
+    def state_kind(self, state: int) -> str:
+        """What to put after a state's name in a heading."""
+        return ""
+
+    def state_facts(self, state: int) -> list[str]:
+        """Sentences about a state that its outcomes do not tell."""
+        return []
+
     # For programs: a grid gives rows, positions and arrows; every other world flat lists and numbers.
 
     @property

@@ -32,7 +32,7 @@ _VERSION = Option(FORMAT, "", "", low=1, name="format")
 _MAP_START = re.compile(r"""^[ \t]*map[ \t]*=[ \t]*("{3}|'{3}|["'[])""", re.MULTILINE)
 
 
-def read_world_file(text: str) -> Any:
+def read_world_file(text: str) -> World:
     if start := _MAP_START.search(text):  # an oversized map is refused before the slow parse
         source = text[start.end() :].partition(start[1].replace("[", "]"))[0]
         check_bulk(source)
@@ -46,7 +46,7 @@ def read_world_file(text: str) -> Any:
         raise InputError(tr("not valid TOML: {reason}", reason=error)) from error
 
 
-def world_from_keys(keys: Mapping[str, Any]) -> Any:
+def world_from_keys(keys: Mapping[str, Any]) -> World:
     """The world that these keys of a world file describe."""
     check_format(_VERSION.check(keys.get("format", FORMAT)), FORMAT)
     readers: dict[str, Callable[[Mapping[str, Any]], World]] = {

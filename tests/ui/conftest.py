@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog
 
 from mcdesk.ui.main_window import MainWindow
 from mcdesk.ui.opening import Opening, opening_of
-from mcdesk.worlds.grid import GridWorld
+from mcdesk.worlds.world import World
 from tests.ui.driver import Driver
 
 
@@ -20,7 +20,7 @@ def launch(qtbot, qapp):
     drivers = []
 
     def open_window(source=None):
-        window = MainWindow(Opening(source) if isinstance(source, GridWorld) else opening_of(source and str(source)))
+        window = MainWindow(Opening(source) if isinstance(source, World) else opening_of(source and str(source)))
         window.show()
         if not drivers:
             window.showNormal()

@@ -25,6 +25,7 @@ KEYS = [
         "3",
         "4",
         "5",
+        "6",
         "0",
         "+",
         "-",
@@ -38,7 +39,7 @@ KEYS = [
         "Ctrl+[",
     ],
     *["Left", "Right", "Up", "Down", "Shift+Right", "Space", "Delete", "End", "PgDown", "Ctrl+G", "Ctrl+E", "Ctrl+N"],
-    *["Ctrl+C", "Ctrl+V", "F1"],
+    *["Ctrl+C", "Ctrl+V", "F1", "Ctrl+Shift+N"],
 ]
 
 
@@ -47,7 +48,9 @@ def test_nothing_that_a_user_does_breaks_the_window(lab, seed):
     chance, window = random.Random(seed), lab.window
 
     def draw():
-        cells = [tuple(chance.randint(1, side) for side in lab.world.shape) for _ in range(chance.randint(1, 3))]
+        cells = [
+            tuple(chance.randint(1, side) for side in window.board.chart.shape) for _ in range(chance.randint(1, 3))
+        ]
         if not window.replaying:
             lab.drag(*cells, button=chance.choice([LEFT, LEFT, RIGHT]), release=chance.random() < 0.9)
 
@@ -69,7 +72,7 @@ def test_nothing_that_a_user_does_breaks_the_window(lab, seed):
         lab.keys(chance.choice(KEYS))
 
     def open_a_world():
-        window.files.open(chance.choice(list(BUILT_IN)[:10]))
+        window.files.open(chance.choice(list(BUILT_IN)))
 
     for _ in range(ACTIONS):
         chance.choices([press, draw, change_a_field, use_a_fix, open_a_world], [50, 20, 20, 5, 3])[0]()

@@ -107,7 +107,7 @@ def test_outcomes_are_told_apart():
     assert told(world.state_at((1, 0)), 5) == ["Drove at ↑0 →1, as intended", "Noise kept the speed at ↑0 →0"]
     turn = world.state_at((1, 3), (0, 1)), 6
     assert table.label[turn][table.probability[turn] > 0].tolist() == [Outcome.MEANT, Outcome.NOISY_CRASH]
-    assert (world.action_sign(6), world.action_name(6)) == ("↑+1 →−1", "up +1, right −1")
+    assert (world.action_sign(6), world.action_name(6)) == ("(+1, −1)", "up +1, right −1")
 
 
 def test_edits_keep_it_a_track_with_the_same_numbers():

@@ -2,31 +2,35 @@
 
 from dataclasses import replace
 
-import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QActionGroup, QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QFrame, QSizePolicy, QStackedWidget, QWidget
 
 from mcdesk.i18n import tr
 from mcdesk.ui.canvas.canvas import Canvas
-from mcdesk.ui.canvas.figure import grid_area
+from mcdesk.ui.canvas.figure import fitted
 from mcdesk.ui.canvas.layers import LAYERS, Knowledge, drawn_marks, exact_picture, learned_picture
 from mcdesk.ui.canvas.picture import Picture
-from mcdesk.ui.canvas.viewport import Viewport, place
+from mcdesk.ui.canvas.state_table import StateTable
+from mcdesk.ui.canvas.viewport import Viewport
 from mcdesk.ui.theme import JUMP, Look
-from mcdesk.ui.widgets import Label, action, button, column, framed, row
-from mcdesk.worlds.grid import Cell, GridWorld
+from mcdesk.ui.widgets import Label, action, button, column, framed, row, tipped
+from mcdesk.worlds.chart import Chart, View
+from mcdesk.worlds.grid import Cell
 from mcdesk.worlds.table import Bools
+from mcdesk.worlds.world import World
 
 
 class Board(QFrame):
-    def __init__(self, world: GridWorld, look: Look) -> None:
+    view_changed = Signal()  # the slice, or whether the table is shown
+
+    def __init__(self, world: World, look: Look) -> None:
         super().__init__()
         self.setObjectName("surface")
         self._known = Knowledge(world)
         self._pictures = Picture(world), Picture(world)
         self._exact_source: tuple[object, ...] = ()
-        self._preview: GridWorld | None = None
+        self._preview: World | None = None
         self._outlined: Bools | None = None
         self._drawing_arrows = False
 
@@ -39,7 +43,9 @@ class Board(QFrame):
 
         self.layers = QActionGroup(self)
         for number, (name, layer) in enumerate(LAYERS.items(), 1):
-            choice = action(self.layers, tr(layer.label), tr(layer.tip), self._rebuild, str(number), checkable=True)
+            choice = action(
+                self.layers, tr(layer.label), tr(layer.tip), self._choose_layer, str(number), checkable=True
+            )
             choice.setData(name)
             self.layers.addAction(choice).setChecked(number == 1)
         self.beside = action(
@@ -54,6 +60,20 @@ class Board(QFrame):
         self.beside.setChecked(True)
         self.beside.toggled.connect(self.exact.setVisible)
 
+        self.table = StateTable(look, world)
+        self.tabled = action(
+            self,
+            tr("Table"),
+            tr("List the states in a table, in place of the pictures."),
+            None,
+            "6",
+            (look, "table"),
+            checkable=True,
+        )
+        self.tabled.toggled.connect(self._turn)
+        self.slices = tipped(QComboBox(), tr("Which of its speeds each cell shows."))
+        self.slices.currentIndexChanged.connect(self._slice)
+
         self.key = Label(tone="faint")
         self.key.setTextFormat(Qt.TextFormat.RichText)  # only our own words
         self.key.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -62,33 +82,79 @@ class Board(QFrame):
         for label in (self.key, self.advice):  # the grid must not move when their text changes
             label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.advice.setFixedHeight(2 * self.fontMetrics().height())
-        buttons = row(*map(button, self.layers.actions()), 10, button(self.beside), margin=(8, 4), spacing=2)
+        views = button(self.beside), button(self.tabled), self.slices
+        buttons = row(*map(button, self.layers.actions()), 10, *views, margin=(8, 4), spacing=2)
         buttons.addWidget(self.key, 1)
         self.bar = framed(buttons)
         self._pair = row(*self.canvases, spacing=0)
-        self.setLayout(column(self.bar, self._pair, self.advice, spacing=0))
+        self._pages = QStackedWidget()
+        for page in (framed(self._pair), self.table):
+            self._pages.addWidget(page)
+        self.setLayout(column(self.bar, self._pages, self.advice, spacing=0))
+        self._suit(self.chart)
+
+    @property
+    def chart(self) -> Chart:
+        return self.learned.picture.chart
+
+    @property
+    def front(self) -> QWidget:
+        """What takes the keys."""
+        return self.table if self.tabled.isChecked() else self.learned
 
     @property
     def layer(self) -> str:
         return str(self.layers.checkedAction().data())
 
     def show_knowledge(self, known: Knowledge) -> None:
-        if known.world.shape != self._known.world.shape:
-            self._outlined = None
-            self.viewport.fit()
-        self._known = known
+        old, self._known = self.chart, known
+        if known.world.space != old.world.space:
+            self._outlined = self._preview = None
+            self._pictures = Picture(known.world), Picture(known.world)
+            new = self._pictures[0].chart
+            if type(new) is not type(old):
+                self._suit(new)
+            if new.shape != old.shape:
+                self.viewport.fit()
         self._arrange()
         self._rebuild()
 
-    def show_preview(self, world: GridWorld | None) -> None:
+    def _suit(self, chart: Chart) -> None:
+        """To another kind of world."""
+        with QSignalBlocker(self.slices):
+            self.slices.clear()
+            for value, text in chart.slices.items():
+                self.slices.addItem(text, value)
+        self.slices.setVisible(bool(chart.slices))
+        self.tabled.setChecked(not chart.meaningful)
+
+    def _turn(self, tabled: bool) -> None:
+        had_focus = self._pages.isAncestorOf(self.window().focusWidget() or self)
+        self._pages.setCurrentIndex(tabled)
+        for each in (self.beside, self.slices):
+            each.setEnabled(not tabled)
+        if had_focus:
+            self.front.setFocus()
+        self._rebuild()
+        self.view_changed.emit()
+
+    def _choose_layer(self) -> None:
+        self.tabled.setChecked(False)
+        self._rebuild()
+
+    def _slice(self) -> None:
+        self._refresh()
+        self.view_changed.emit()
+
+    def show_preview(self, world: World | None) -> None:
         """The world as a gesture under way would leave it."""
         if world is not self._preview:
             self._preview = world
             self._refresh()
 
-    def outline(self, cells: Bools | None) -> None:
-        if cells is not None or self._outlined is not None:
-            self._outlined = None if cells is None else np.reshape(cells, self._known.world.shape)
+    def outline(self, states: Bools | None) -> None:
+        if states is not None or self._outlined is not None:
+            self._outlined = None if states is None else states.ravel()
             self._refresh()
 
     def show_drawn_arrows(self, on: bool) -> None:
@@ -105,9 +171,9 @@ class Board(QFrame):
 
     def _arrange(self) -> None:
         """A wide world, such as the cliff, is larger with one picture above the other."""
-        room, picture = self._pair.geometry(), Picture(self._known.world)
+        room, picture = self._pages.geometry(), Picture(self._known.world)
         beside, above = (
-            place(grid_area(QRectF(0, 0, width, height), picture, self.learned.font()), picture.world.shape, 1).size
+            fitted(QRectF(0, 0, width, height), picture, self.learned.font())[1].size
             for width, height in ((room.width() / 2, room.height()), (room.width(), room.height() / 2))
         )
         self._pair.setDirection(
@@ -120,26 +186,33 @@ class Board(QFrame):
             self._exact_source, exact = source, exact_picture(self.layer, known)  # not for every snapshot
         self._pictures = learned_picture(self.layer, known, exact), exact
         self._refresh()
+        if self.tabled.isChecked():
+            self.table.show_knowledge(known)
         self.key.setText(self._key())
 
     def _refresh(self) -> None:
         world = self._preview or self._known.world
+        view = View(self.slices.currentData())
+        if self._pictures[0].view != view or self._pictures[1].view != view:
+            self._pictures = replace(self._pictures[0], view=view), replace(self._pictures[1], view=view)
         learned, exact = (replace(picture, world=world) if self._preview else picture for picture in self._pictures)
         if self._drawing_arrows:
             learned = Picture(world, tr("The arrows that you draw"), marks=lambda: drawn_marks(world))
-        elif self._preview and learned.numbers is None:
+        elif self._preview and learned.values is None:
             learned = replace(learned, marks=lambda: drawn_marks(world))
         self.learned.show_picture(learned, self._outlined)
         self.exact.show_picture(exact)
 
     def _key(self) -> str:
         """What the marks on the cells mean, for those that can appear."""
-        snapshot, reference = self._known.snapshot, self._known.reference
+        snapshot, reference, chart = self._known.snapshot, self._known.reference, self.chart
+        letters = chart.signs.letters if chart.two_way and not self.tabled.isChecked() else ()
         entries = []
+        if self._known.endless:  # first, as it comes and goes
+            entries.append(("#d92638", "∞", tr("never ends")))
         if reference and reference.aim and snapshot and snapshot.episodes:
-            entries.append(("#d92638", "◥", tr("arrow not optimal")))
+            entries.append(("#d92638", "◥", tr("not optimal") if chart.signs.letters else tr("arrow not optimal")))
         if reference and reference.original:
             entries.append((JUMP, "◆", tr("not optimal in the original task")))
-        if reference and self._known.world.rules.gamma == 1:
-            entries.append(("#d92638", "∞", tr("never ends")))
+        entries += [("", f"<b>{letter}</b>", chart.world.action_name(action)) for action, letter in enumerate(letters)]
         return " &nbsp; ".join(f'<span style="color:{colour}">{sign}</span> {text}' for colour, sign, text in entries)

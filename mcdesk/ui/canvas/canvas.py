@@ -1,14 +1,16 @@
 """The widget that shows a picture, zooms and pans, and says which cells the mouse and keys are on."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from mcdesk.i18n import tr
 from mcdesk.ui.canvas.cells import Cells
-from mcdesk.ui.canvas.figure import draw_figure, grid_area
-from mcdesk.ui.canvas.glyphs import pen
+from mcdesk.ui.canvas.figure import draw_figure, fitted, grid_area
 from mcdesk.ui.canvas.picture import Picture
+from mcdesk.ui.canvas.strokes import pen
 from mcdesk.ui.canvas.trail import Trail, draw_trail
 from mcdesk.ui.canvas.viewport import Frame, Viewport
 from mcdesk.ui.theme import Look, translucent
@@ -27,7 +29,7 @@ class Canvas(QWidget):
 
     def __init__(self, picture: Picture, look: Look, viewport: Viewport) -> None:
         super().__init__()
-        self.picture = picture
+        self.picture = self._given = picture  # as laid out here, and as it came
         self.viewport = viewport
         self.cursor_cell: Cell | None = None
         self.hover_cell: Cell | None = None
@@ -47,22 +49,30 @@ class Canvas(QWidget):
         look.changed.connect(self._redraw)
 
     def show_picture(self, picture: Picture, outlined: Bools | None = None) -> None:
-        if picture is self.picture and outlined is self._outlined:
-            return
-        if picture.world.shape != self.picture.world.shape:
-            self.hover_cell = None
-        self.picture, self._outlined = picture, outlined
+        if picture is not self._given or outlined is not self._outlined:
+            self._given, self._outlined = picture, outlined
+            self._lay_out()
+
+    def _lay_out(self) -> None:
+        old, given = self.picture, self._given
+        self.picture = fitted(QRectF(self.rect()), given, self.font())[0] if given.chart.has_panes else given
+        if self.picture.chart.shape != old.chart.shape:
+            self.hover_cell = self.cursor_cell = None
+        if self.picture.world.space != old.world.space:
+            self.trail = None
         self._redraw()
 
     def show_trail(self, trail: Trail | None) -> None:
+        if (trail is None) != (self.trail is None) and self.picture.chart.has_routes:
+            self._drawn = None
         self.trail = trail
         if trail:
-            self.viewport.reveal(self.frame(), divmod(int(trail.states[-1]), self.picture.world.shape[1]))
+            self.viewport.reveal(self.frame(), self.picture.chart.cell_of(trail.states[-1]))
         self.update()
 
     def frame(self) -> Frame:
         area = grid_area(QRectF(self.rect()), self.picture, self.font())
-        return self.viewport.frame(area, self.picture.world.shape, self.devicePixelRatioF())
+        return self.viewport.frame(area, self.picture.chart.shape, self.devicePixelRatioF())
 
     def zoom(self, factor: float) -> None:
         frame = self.frame()
@@ -80,7 +90,8 @@ class Canvas(QWidget):
             self._drawn.setDevicePixelRatio(ratio)
             with QPainter(self._drawn) as painter:
                 painter.setFont(self.font())
-                draw_figure(painter, QRectF(self.rect()), self.picture, frame, theme, self._cells, self._outlined)
+                picture = replace(self.picture, routed=False) if self.trail else self.picture  # one way at a time
+                draw_figure(painter, QRectF(self.rect()), picture, frame, theme, self._cells, self._outlined)
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._drawn)
             painter.setClipRect(frame.area.adjusted(-3, -3, 3, 3))
@@ -90,11 +101,14 @@ class Canvas(QWidget):
                     painter.setPen(stroke)
                     painter.drawRoundedRect(frame.rect(cell or (0, 0)).adjusted(-0.5, -0.5, -0.5, -0.5), 2, 2)
             if self.trail:
-                draw_trail(painter, self.trail, frame)
+                draw_trail(painter, self.trail, self.picture.chart, frame, theme)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange:
-            self._redraw()
+            self._lay_out()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         cell = self.frame().cell_at(event.position())
@@ -136,6 +150,7 @@ class Canvas(QWidget):
             self.reached_by_keys.emit()
 
     def _hover(self, cell: Cell | None) -> None:
+        cell = None if cell is None or self.picture.chart.state_at(cell) is None else cell
         if cell != self.hover_cell:
             self.hover_cell = cell
             self.update()

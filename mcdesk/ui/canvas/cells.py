@@ -1,7 +1,6 @@
 """Drawing the cells. Detail follows zoom: numbers, then arrows, then colour alone."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,12 +8,15 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPainter
 
 from mcdesk.ui import theme as colours
-from mcdesk.ui.canvas.glyphs import STAY_RADIUS, Style, draw_cell, wedge
+from mcdesk.ui.canvas.actions import part, part_centres, part_map, tiling
+from mcdesk.ui.canvas.glyphs import draw_cell
 from mcdesk.ui.canvas.picture import Mark, Picture
+from mcdesk.ui.canvas.strokes import Style
 from mcdesk.ui.canvas.viewport import Frame
 from mcdesk.ui.theme import Theme
 from mcdesk.wording import short_count
-from mcdesk.worlds.grid import STAY, STEPS, Kind
+from mcdesk.worlds.chart import GAP, Signs
+from mcdesk.worlds.grid import Kind
 from mcdesk.worlds.table import Bools, Ints
 
 Pixels = NDArray[np.uint32]
@@ -33,8 +35,11 @@ class Cells:
     def draw(
         self, painter: QPainter, picture: Picture, frame: Frame, theme: Theme, outlined: Bools | None, vector: bool
     ) -> None:
-        view = frame.visible
-        kinds = picture.world.kinds[view]
+        """`outlined` is by state."""
+        view, chart = frame.visible, picture.chart
+        kinds = chart.kinds[view]
+        if outlined is not None:
+            outlined = chart.laid_out(outlined) & (chart.kinds != GAP)
         shaped = frame.size >= SHAPES_FROM
         numbers = _numbers(picture, view, wedges=frame.size >= WEDGES_FROM)
         fills = _fills(picture, kinds, numbers, theme, shaped)
@@ -46,8 +51,9 @@ class Cells:
             return
 
         wedges = numbers.shape[2] if numbers.shape[2] > 1 else 0
-        numbered = frame.size >= (WEDGE_NUMBERS_FROM if wedges else NUMBERS_FROM) and numbers.size <= _MOST_NUMBERS
-        style = Style(theme, 1 / frame.size, numbered and picture.numbers is not None, wedges)
+        numbered = frame.size >= _numbers_from(chart.signs, wedges) and numbers.size <= _MOST_NUMBERS
+        bare = picture.numbers is None
+        style = Style(theme, 1 / frame.size, chart.signs, numbered and not bare, wedges, bare and chart.two_way)
         dark = is_dark(fills)
         codes = _marks(picture, view, numbers, dark, outlined) << 8 | kinds
         if numbered:  # an own reward is then written out, and needs no coin
@@ -56,7 +62,8 @@ class Cells:
             _draw_as_shapes(painter, frame, fills, codes, style)
         else:
             side = round(frame.size * frame.ratio)
-            painter.drawImage(whole, _image(_tiled(fills[:, :, _wedge_map(side, wedges)]) if wedges else fills[..., 0]))
+            pixels = _tiled(fills[:, :, part_map(chart.signs, side)]) if wedges else fills[..., 0]
+            painter.drawImage(whole, _image(pixels))
             distinct, index = np.unique(codes, return_inverse=True)
             atlas = np.stack([self._sprite(code, style, side) for code in distinct.tolist()])
             painter.drawImage(whole, _image(_tiled(atlas[index.reshape(codes.shape)])))
@@ -72,13 +79,20 @@ class Cells:
             with QPainter(image) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.scale(side, side)
-                draw_cell(painter, Kind(code & 255), Mark(code >> 8), style)
+                draw_cell(painter, code & 255, Mark(code >> 8), style)
         return self._sprites[code]
+
+
+def _numbers_from(signs: Signs, parts: int) -> int:
+    if parts and signs.tiles:
+        rows, columns = tiling(signs)
+        return max(WEDGE_NUMBERS_FROM, 11 * rows, 28 * columns)
+    return WEDGE_NUMBERS_FROM if parts else NUMBERS_FROM
 
 
 def _numbers(picture: Picture, view: tuple[slice, slice], wedges: bool) -> NDArray[np.float64]:
     """[row, column, part] for the visible cells: one part, or one per wedge."""
-    acting = picture.world.acting[view][..., None]
+    acting = picture.chart.acting[view][..., None]
     if picture.numbers is None:
         return np.full(acting.shape, np.nan)
     numbers = np.where(acting, np.atleast_3d(picture.numbers[view]), np.nan)
@@ -88,7 +102,7 @@ def _numbers(picture: Picture, view: tuple[slice, slice], wedges: bool) -> NDArr
 def _fills(picture: Picture, kinds: Ints, numbers: NDArray[np.float64], theme: Theme, shaped: bool) -> Pixels:
     blank = QColor(theme.blank).rgba()
     fills = picture.scale.argb(numbers, theme) if picture.scale else np.full(numbers.shape, blank, np.uint32)
-    solid = {Kind.WALL: theme.wall, Kind.CLIFF: colours.CLIFF}
+    solid = {GAP: theme.surface, Kind.WALL: theme.wall, Kind.CLIFF: colours.CLIFF}
     if not shaped:
         solid |= {
             Kind.FORBIDDEN: colours.FORBIDDEN,
@@ -109,29 +123,21 @@ def is_dark(argb: Pixels) -> Bools:
 def _marks(
     picture: Picture, view: tuple[slice, slice], numbers: NDArray[np.float64], dark: Bools, outlined: Bools | None
 ) -> Ints:
-    world = picture.world
+    chart = picture.chart
     marks = np.zeros(dark.shape[:2], np.int64)
     if picture.marks:
-        marks |= picture.marks().reshape(world.shape)[view] * world.acting[view]
-    wind = np.array(world.wind)[view[1]] * world.acting[view]
+        marks |= chart.laid_out(picture.marks())[view] * (chart.acting[view] & picture.signed)
+    wind = np.array(chart.wind)[view[1]] * chart.acting[view] if chart.wind else 0
     for mark, cells in (
         (Mark.BLANK, np.isnan(numbers).all(axis=2)),
         (Mark.ON_DARK, dark[..., 0]),
-        (Mark.OWN_REWARD, ~np.isnan(world.own_rewards[view])),
+        (Mark.OWN_REWARD, False if chart.own_rewards is None else ~np.isnan(chart.own_rewards[view])),
         (Mark.WIND_UP, wind > 0),
         (Mark.WIND_DOWN, wind < 0),
         (Mark.OUTLINED, False if outlined is None else outlined[view]),
     ):
         marks |= cells * int(mark)
     return marks
-
-
-@lru_cache(maxsize=4)
-def _wedge_map(side: int, wedges: int) -> Ints:
-    """[y, x] the action that each pixel of a cell belongs to."""
-    y, x = (np.indices((side, side)) + 0.5) / side - 0.5
-    actions = np.argmax([y * down + x * right for down, right in STEPS[:STAY]], axis=0)
-    return np.where((wedges > STAY) & (np.maximum(abs(x), abs(y)) < STAY_RADIUS), STAY, actions)
 
 
 def _tiled(tiles: Pixels) -> Pixels:
@@ -158,21 +164,21 @@ def _draw_as_shapes(painter: QPainter, frame: Frame, fills: Pixels, codes: Ints,
         painter.scale(frame.size, frame.size)
         painter.fillRect(QRectF(0, 0, 1, 1), QColor(int(fills[cell][0])))
         painter.setPen(Qt.PenStyle.NoPen)
-        for action in range(1, style.wedges):
+        for action in range(1, style.parts):
             painter.setBrush(QColor(int(fills[cell][action])))
-            painter.drawPolygon(wedge(action))
-        draw_cell(painter, Kind(codes[cell] & 255), Mark(int(codes[cell]) >> 8), style)
+            painter.drawPath(part(style.signs, action))
+        draw_cell(painter, int(codes[cell]) & 255, Mark(int(codes[cell]) >> 8), style)
         painter.restore()
 
 
 def _write(painter: QPainter, picture: Picture, frame: Frame, numbers: NDArray[np.float64], dark: Bools) -> None:
     size, wedges = frame.size, numbers.shape[2] > 1
     inks = QColor(colours.DARK_INK), QColor(colours.LIGHT_INK)
-    places = (
-        [QPointF(right * 0.31, down * 0.32) * size for down, right in STEPS] if wedges else [QPointF(0, 0.29 * size)]
-    )
+    signs = picture.chart.signs
+    places = [centre * size for centre in (part_centres(signs) if wedges else [QPointF(0, 0.29)])]
+    small = size * min(0.125, 0.85 / tiling(signs)[0]) if signs.tiles else size * 0.125
     font = QFont(painter.font())
-    font.setPixelSize(round(size * 0.125 if wedges else max(10, size * 0.19)))
+    font.setPixelSize(round(small if wedges else max(10, size * 0.19)))
     painter.setFont(font)
     for cell, rect in _each_cell(frame, ~np.isnan(np.fmax.reduce(numbers, axis=2))):
         for number, place, on_dark in zip(numbers[cell].tolist(), places, dark[cell].tolist(), strict=False):
@@ -181,7 +187,9 @@ def _write(painter: QPainter, picture: Picture, frame: Frame, numbers: NDArray[n
                 text = _shortened(picture.written(number), number, 4 if wedges else 5 if size < 48 else 7)
                 painter.drawText(rect.translated(place), Qt.AlignmentFlag.AlignCenter, text)
 
-    own_rewards = picture.world.own_rewards[frame.visible]
+    if picture.chart.own_rewards is None:
+        return
+    own_rewards = picture.chart.own_rewards[frame.visible]
     font.setPixelSize(round(max(9, size * 0.15)))
     font.setBold(True)
     painter.setFont(font)

@@ -1,8 +1,9 @@
-"""A whole picture: title, rulers, cells, jumps, wind and the colour scale."""
+"""A whole picture: title, rulers, cells, what is drawn over them, and the colour scale."""
 
 import itertools
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -10,11 +11,13 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QLinearGradient, QPainte
 
 from mcdesk.ui import theme as colours
 from mcdesk.ui.canvas.cells import NUMBERS_FROM, Cells
-from mcdesk.ui.canvas.glyphs import pen, polygon
-from mcdesk.ui.canvas.picture import Picture, Scale
-from mcdesk.ui.canvas.viewport import Frame
+from mcdesk.ui.canvas.picture import Mark, Picture, Scale
+from mcdesk.ui.canvas.rulers import draw_rulers, margins
+from mcdesk.ui.canvas.strokes import pen, polygon
+from mcdesk.ui.canvas.trail import draw_routes
+from mcdesk.ui.canvas.viewport import Frame, place
 from mcdesk.ui.theme import Theme, translucent
-from mcdesk.worlds.table import Bools
+from mcdesk.worlds.table import Bools, Ints
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _MOST_JUMPS = 150
@@ -22,8 +25,16 @@ _MOST_JUMPS = 150
 
 def grid_area(whole: QRectF, picture: Picture, font: QFont) -> QRectF:
     """What is left for the cells. The margins grow with the font, and do not move when numbers arrive."""
-    line = QFontMetricsF(font).height()
-    return whole.adjusted(1.9 * line, 2.5 * line, -4 * line, -1.2 * line if any(picture.world.wind) else -0.4 * line)
+    line, (left, above, below) = QFontMetricsF(font).height(), margins(picture.chart)
+    return whole.adjusted(left * line, (1.4 + above) * line, -4 * line, -below * line)
+
+
+def fitted(whole: QRectF, picture: Picture, font: QFont, ratio: float = 1) -> tuple[Picture, Frame]:
+    """All of a picture in a rectangle, with its panes the way round that gives the larger cells."""
+    ways = (False, True) if picture.chart.has_panes else ()
+    pictures = [replace(picture, view=picture.view._replace(across=across)) for across in ways] or [picture]
+    placed = [(each, place(grid_area(whole, each, font), each.chart.shape, ratio)) for each in pictures]
+    return max(placed, key=lambda pair: pair[1].size)
 
 
 def draw_figure(
@@ -41,8 +52,10 @@ def draw_figure(
     painter.setClipRect(frame.area)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, vector)
     cells.draw(painter, picture, frame, theme, outlined, vector)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    draw_jumps(painter, picture, frame, theme)
+    painter.restore()  # the cells' numbers have a font of their own
+    painter.save()
+    painter.setClipRect(frame.area)
+    draw_overlays(painter, picture, frame, theme)
     painter.restore()
 
     painter.save()
@@ -53,37 +66,44 @@ def draw_figure(
     title = painter.fontMetrics().elidedText(picture.title, Qt.TextElideMode.ElideMiddle, int(whole.width() - 8))
     width = painter.fontMetrics().horizontalAdvance(title) + 4
     left = max(whole.left() + 2, min(shown.center().x() - width / 2, whole.right() - width - 2))
-    painter.drawText(QRectF(left, shown.top() - 2.4 * line, width, 1.3 * line), _CENTRE, title)
+    top = shown.top() - (1.3 + margins(picture.chart)[1]) * line
+    painter.drawText(QRectF(left, top, width, 1.3 * line), _CENTRE, title)
 
     font.setWeight(QFont.Weight.Normal)
     font.setPixelSize(round(line * 0.68))
     painter.setFont(font)
     painter.setPen(QColor(theme.faint))
-    _rulers(painter, picture, frame, line)
+    draw_rulers(painter, picture.chart, frame, line)
     if picture.scale:
         draw_colour_scale(painter, picture.scale, picture.written, shown, theme, line)
     painter.restore()
 
 
-def _rulers(painter: QPainter, picture: Picture, frame: Frame, line: float) -> None:
-    shown, (rows, columns) = frame.shown, frame.visible
-    every = next((n for n in (1, 2, 5, 10, 20, 50, 100) if n * frame.size >= 1.5 * line), 250)
+def draw_overlays(painter: QPainter, picture: Picture, frame: Frame, theme: Theme, noted: bool = True) -> None:
+    """What reaches over more than one cell."""
+    chart = picture.chart
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    _jumps(painter, picture, frame, theme)
+    if picture.marks and chart.two_way:
+        _staircase(painter, chart.laid_out(picture.marks() & int(Mark.ARROWS)) * chart.acting, frame, theme)
+    if picture.marks and picture.routed and chart.has_routes:
+        draw_routes(painter, chart.routes(picture.marks()), frame, theme, noted)
 
-    def labelled(part: slice) -> range:
-        return range(part.start + (-part.start - 1) % every, part.stop, every)
 
-    for row in labelled(rows):
-        if shown.top() <= (y := frame.rect((row, 0)).center().y()) <= shown.bottom():
-            place = QRectF(shown.left() - 2.25 * line, y - line, 2 * line, 2 * line)
-            painter.drawText(place, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, str(row + 1))
-    for column in labelled(columns):
-        wind = picture.world.wind[column] if every == 1 else 0
-        if not shown.left() <= (x := frame.rect((0, column)).center().x()) <= shown.right():
-            continue
-        painter.drawText(QRectF(x - line, shown.top() - line, 2 * line, line), _CENTRE, str(column + 1))
-        if wind:
-            text = f"{'↑' if wind > 0 else '↓'}{abs(wind)}"
-            painter.drawText(QRectF(x - line, shown.bottom(), 2 * line, 1.2 * line), _CENTRE, text)
+def _staircase(painter: QPainter, chosen: Ints, frame: Frame, theme: Theme) -> None:
+    """The line between neighbours that choose differently."""
+    edges = QPainterPath()
+    for near, far, corner in (
+        (chosen[:-1], chosen[1:], QRectF.bottomLeft),
+        (chosen[:, :-1], chosen[:, 1:], QRectF.topRight),
+    ):
+        for row, column in np.argwhere((near != far) & (near > 0) & (far > 0)).tolist():
+            cell = frame.rect((row, column)).translated(-0.5, -0.5)
+            edges.moveTo(corner(cell))
+            edges.lineTo(cell.bottomRight())
+    width = min(3, max(1.2, frame.size / 9))
+    for line in (pen(theme.surface, width + 1.6), pen(theme.text, width)):
+        painter.strokePath(edges, line)
 
 
 def draw_colour_scale(
@@ -97,15 +117,15 @@ def draw_colour_scale(
         gradient.setColorAt(share, QColor(colour))
     painter.fillRect(bar, gradient)
     for share in (0, 0.5, 1):
-        place = QRectF(bar.right() + 4, bar.bottom() - share * height - line / 2, 4 * line, line)
-        painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, written(scale.at(share)))
+        beside = QRectF(bar.right() + 4, bar.bottom() - share * height - line / 2, 4 * line, line)
+        painter.drawText(beside, Qt.AlignmentFlag.AlignVCenter, written(scale.at(share)))
 
 
-def draw_jumps(painter: QPainter, picture: Picture, frame: Frame, theme: Theme) -> None:
+def _jumps(painter: QPainter, picture: Picture, frame: Frame, theme: Theme) -> None:
     rows, columns = frame.visible
     in_view = (
         (cell, jump)
-        for cell, jump in picture.world.jumps.items()
+        for cell, jump in picture.chart.jumps.items()
         if any(rows.start <= r < rows.stop and columns.start <= c < columns.stop for r, c in (cell, jump.to))
     )
     for cell, jump in itertools.islice(in_view, _MOST_JUMPS):

@@ -1,8 +1,8 @@
 """From a learner's tables and the exact answer to the two pictures that stand side by side."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -12,12 +12,14 @@ from mcdesk.runs.layout import one_hot, possible_actions
 from mcdesk.runs.snapshot import Snapshot
 from mcdesk.ui.canvas.picture import Mark, Picture, Scale, scale_over
 from mcdesk.wording import number_format, short_count
-from mcdesk.worlds.grid import GridWorld
-from mcdesk.worlds.policy import best_actions
+from mcdesk.worlds.charts import chart_of
+from mcdesk.worlds.policy import ANY, best_actions
 from mcdesk.worlds.table import Bools, Floats, Ints
+from mcdesk.worlds.world import World
 
 if TYPE_CHECKING:
     from mcdesk.runs.reference import Reference, Verdict
+    from mcdesk.runs.task import Task
 
 
 class Layer(NamedTuple):
@@ -27,7 +29,7 @@ class Layer(NamedTuple):
 
 LAYERS = {
     "values": Layer(N_("Values"), N_("Show each cell's value and the policy's arrows.")),
-    "q": Layer(N_("Q"), N_("Show each action's value as a wedge, the best outlined; the middle is “stay”.")),
+    "q": Layer(N_("Q"), N_("Show each action's value, with the best marked.")),
     "visits": Layer(N_("Visits"), N_("Show how many returns each cell's estimates rest on.")),
     "error": Layer(N_("Error"), N_("Show the estimate minus the exact value.")),
 }
@@ -37,11 +39,23 @@ LAYERS = {
 class Knowledge:
     """What is known about a world. Just after an edit, the snapshot and the reference may be a moment behind."""
 
-    world: GridWorld
+    world: World
     snapshot: Snapshot | None = None
     reference: "Reference | None" = None
     verdict: "Verdict | None" = None
     current: bool = True  # the reference is that of this very world
+
+    @cached_property
+    def wrong(self) -> Bools:
+        """[state] visited, and with an arrow that is not optimal."""
+        if not (self.snapshot and self.reference and self.current):
+            return np.zeros(self.world.states, bool)
+        return self.reference.not_optimal(self.snapshot, self.verdict) & self.snapshot.visited
+
+    @property
+    def endless(self) -> bool:
+        """Either picture has a state from which its policy may never end."""
+        return any(each.endless.any() for each in (self.verdict, self.reference and self.reference.truth) if each)
 
 
 def exact_picture(layer: str, known: Knowledge) -> Picture:
@@ -49,9 +63,10 @@ def exact_picture(layer: str, known: Knowledge) -> Picture:
     if reference is None:
         return Picture(known.world, tr("Exact"))
     title = tr("Exact Q: {what}", what=reference.title) if wedges else tr("Exact: {what}", what=reference.title)
-    truth = reference.truth.q if wedges else reference.truth.values
+    truth = np.where(reference.task.table.allowed, reference.truth.q, np.nan) if wedges else reference.truth.values
     title = title if known.current else tr("Exact: solving…")
-    return grid_picture(known.world, title, truth, None, lambda: _exact_marks(reference))
+    picture = grid_picture(known.world, title, truth, None, lambda: _exact_marks(reference))
+    return replace(picture, routed=_decided(reference.task, reference.truth.choice))
 
 
 def learned_picture(layer: str, known: Knowledge, exact: Picture) -> Picture:
@@ -82,7 +97,12 @@ def learned_picture(layer: str, known: Knowledge, exact: Picture) -> Picture:
         learned = grid_picture(
             world, tr("Learned: Q") if wedges else value_title(snapshot), numbers, exact.scale, marks
         )
-    return learned
+    return replace(learned, routed=_decided(snapshot.task, snapshot.arrows))
+
+
+def _decided(task: "Task", arrows: Ints) -> bool:
+    """A policy that is evaluated as choosing at random has no one route."""
+    return not (task.setup.method.predicts and (arrows[task.table.acting] == ANY).any())
 
 
 def estimates(snapshot: Snapshot, wedges: bool) -> Floats:
@@ -96,6 +116,8 @@ def value_title(snapshot: Snapshot) -> str:
     if not snapshot.has_q:
         return tr("Learned: V")
     greedy = (snapshot.pi.max(axis=1) == snapshot.task.table.acting).all() and not snapshot.task.setup.method.predicts
+    if greedy and chart_of(snapshot.task.world).signs.letters:
+        return tr("Learned: V = Q of the chosen action")
     return tr("Learned: V = Q of the arrow") if greedy else tr("Learned: V = Σ π·Q")
 
 
@@ -104,16 +126,20 @@ def visit_scale(visits: Floats) -> Scale:
 
 
 def grid_picture(
-    world: GridWorld,
+    world: World,
     title: str,
     numbers: Floats,
     scale: Scale | None,
     marks: Callable[[], Ints],
     written: Callable[[float], str] | None = None,
 ) -> Picture:
-    grid = numbers.reshape(*world.shape, *numbers.shape[1:])
-    scale = scale or scale_over(grid[world.acting])
-    return Picture(world, title, grid, scale, written or number_format(np.array(scale[:2])), cache(marks))
+    if numbers.ndim == 2 and chart_of(world).two_way:
+        numbers = numbers[:, 1] - numbers[:, 0]
+        reach = max(map(abs, (scale or scale_over(numbers))[:2]))
+        scale = Scale(-reach, reach, "errors")
+        title = f"{title}; {world.action_name(1)} − {world.action_name(0)}"
+    scale = scale or scale_over(numbers)
+    return Picture(world, title, numbers, scale, written or number_format(np.array(scale[:2])), cache(marks))
 
 
 def arrow_marks(chosen: Bools) -> Ints:
@@ -121,15 +147,16 @@ def arrow_marks(chosen: Bools) -> Ints:
     return np.asarray(chosen @ (1 << np.arange(chosen.shape[1])))
 
 
-def drawn_marks(world: GridWorld) -> Ints:
-    return arrow_marks(one_hot(world, world.arrows.ravel())) | int(Mark.DRAWN)
+def drawn_marks(world: World) -> Ints:
+    own = world.own_policy
+    return np.zeros(world.states, int) if own is None else arrow_marks(one_hot(world, own)) | int(Mark.DRAWN)
 
 
 def learned_marks(snapshot: Snapshot) -> Ints:
     """The policy's arrow and all that tie with it; none where the learner has not been."""
     task = snapshot.task
     if task.setup.method.predicts:
-        return arrow_marks(possible_actions(task.world, snapshot.arrows))
+        return arrow_marks(possible_actions(task.world, snapshot.arrows) & task.table.allowed)
     chosen = one_hot(task.world, snapshot.arrows)
     if not snapshot.has_q:
         return arrow_marks(chosen)
@@ -142,13 +169,12 @@ def _judged_marks(known: Knowledge) -> Ints | int:
     snapshot, reference = known.snapshot, known.reference
     if not (snapshot and reference and known.current):
         return 0
-    wrong = reference.not_optimal(snapshot, known.verdict) & snapshot.visited
     endless = known.verdict.endless & snapshot.visited if known.verdict else False
     differs = reference.differs(one_hot(known.world, snapshot.greedy)) & snapshot.visited
-    return np.asarray(wrong * int(Mark.WRONG) | endless * int(Mark.ENDLESS) | differs * int(Mark.DIFFERS))
+    return np.asarray(known.wrong * int(Mark.WRONG) | endless * int(Mark.ENDLESS) | differs * int(Mark.DIFFERS))
 
 
 def _exact_marks(reference: "Reference") -> Ints:
-    arrows = reference.arrows
+    arrows = reference.arrows & reference.task.table.allowed
     flags = reference.truth.endless * int(Mark.ENDLESS) | reference.differs(arrows) * int(Mark.DIFFERS)
     return np.asarray(arrow_marks(arrows) | flags)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import IntFlag
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,25 +11,27 @@ from numpy.typing import NDArray
 
 from mcdesk.ui.theme import Theme, ramp
 from mcdesk.wording import number
-from mcdesk.worlds.grid import GridWorld
+from mcdesk.worlds.chart import Chart, View
+from mcdesk.worlds.charts import chart_of
 from mcdesk.worlds.table import Floats, Ints
+from mcdesk.worlds.world import World
 
 
 class Mark(IntFlag):
-    """What is drawn on a cell besides its kind. The five lowest bits are the arrows, in the order of the actions."""
+    """What is drawn on a cell besides its kind. The lowest bits are the chosen actions, in their order."""
 
-    ARROWS = 31
-    WRONG = 1 << 5
-    DIFFERS = 1 << 6
-    ENDLESS = 1 << 7
-    DRAWN = 1 << 8  # the arrows are the user's
-    TURNED = 1 << 9  # the arrow has just changed
-    OUTLINED = 1 << 10
-    OWN_REWARD = 1 << 11
-    WIND_UP = 1 << 12
-    WIND_DOWN = 1 << 13
-    BLANK = 1 << 14  # nothing is known here
-    ON_DARK = 1 << 15
+    ARROWS = (1 << 16) - 1
+    WRONG = 1 << 16
+    DIFFERS = 1 << 17
+    ENDLESS = 1 << 18
+    DRAWN = 1 << 19  # the arrows are the user's
+    TURNED = 1 << 20  # the arrow has just changed
+    OUTLINED = 1 << 21
+    OWN_REWARD = 1 << 22
+    WIND_UP = 1 << 23
+    WIND_DOWN = 1 << 24
+    BLANK = 1 << 25  # nothing is known here
+    ON_DARK = 1 << 26
 
 
 class Scale(NamedTuple):
@@ -62,14 +65,22 @@ def scale_over(numbers: NDArray[Any]) -> Scale:
 
 @dataclass(frozen=True)
 class Picture:
-    world: GridWorld
+    world: World
     title: str = ""
-    numbers: Floats | None = None  # [row, column], or [row, column, action] for wedges; NaN where unknown
+    values: Floats | None = None  # [state], or [state, action] to cut each cell into parts; NaN where unknown
     scale: Scale | None = None
     written: Callable[[float], str] = number
-    # [row, column] of Mark. A function, as a picture that is zoomed far out needs none.
+    # [state] of Mark. A function, as a picture that is zoomed far out needs none.
     marks: Callable[[], Ints] | None = field(default=None, compare=False)
+    view: View = field(default_factory=View)
+    signed: bool = True  # the chosen actions are drawn in their cells
+    routed: bool = True  # and followed from the starts, on a chart that does that
 
-    @property
-    def wedges(self) -> bool:
-        return self.numbers is not None and self.numbers.ndim == 3
+    @cached_property
+    def chart(self) -> Chart:
+        return chart_of(self.world, self.view)
+
+    @cached_property
+    def numbers(self) -> Floats | None:
+        """`values` by [row, column]."""
+        return None if self.values is None else self.chart.laid_out(self.values)

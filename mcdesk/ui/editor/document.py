@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from mcdesk.worlds.grid import GridWorld
+from mcdesk.worlds.world import World
 
 _MOST_UNDOS = 1000
 _MOST_CELLS = 20_000_000  # in all the worlds kept for undo
@@ -11,16 +11,16 @@ _MOST_CELLS = 20_000_000  # in all the worlds kept for undo
 class Document(QObject):
     edited = Signal()
 
-    def __init__(self, parent: QObject, world: GridWorld) -> None:
+    def __init__(self, parent: QObject, world: World) -> None:
         super().__init__(parent)
         self.start_from(world)
 
-    def start_from(self, world: GridWorld, unsaved: bool = False) -> None:
+    def start_from(self, world: World, unsaved: bool = False) -> None:
         """Worlds are immutable, so a step of undo is just the world before it."""
         self.world = world
-        self.saved: GridWorld | None = None if unsaved else world
-        self._past: list[GridWorld] = []
-        self._future: list[GridWorld] = []
+        self.saved: World | None = None if unsaved else world
+        self._past: list[World] = []
+        self._future: list[World] = []
 
     @property
     def modified(self) -> bool:
@@ -34,11 +34,11 @@ class Document(QObject):
     def can_redo(self) -> bool:
         return bool(self._future)
 
-    def apply(self, world: GridWorld) -> None:
+    def apply(self, world: World) -> None:
         if world != self.world:
             self._future = [world]
             self.redo()
-            del self._past[: -min(_MOST_UNDOS, max(200, _MOST_CELLS // world.kinds.size))]
+            del self._past[: -min(_MOST_UNDOS, max(200, _MOST_CELLS // world.states))]
 
     def undo(self) -> None:
         self._move(self._past, self._future)
@@ -46,7 +46,7 @@ class Document(QObject):
     def redo(self) -> None:
         self._move(self._future, self._past)
 
-    def _move(self, source: list[GridWorld], keep: list[GridWorld]) -> None:
+    def _move(self, source: list[World], keep: list[World]) -> None:
         if source:
             keep.append(self.world)
             self.world = source.pop()

@@ -7,7 +7,8 @@ from mcdesk.ui.canvas.board import Board
 from mcdesk.ui.editor.document import Document
 from mcdesk.ui.editor.toolbox import Toolbox
 from mcdesk.ui.editor.tools import LOOKING, Gesture
-from mcdesk.worlds.grid import STAY, STEPS, Cell
+from mcdesk.worlds.chart import GAP
+from mcdesk.worlds.grid import STAY, STEPS, Cell, GridWorld
 
 _DIRECTIONS = {Qt.Key.Key_Up: 0, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 2, Qt.Key.Key_Left: 3}
 _APPLY = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -15,8 +16,8 @@ _REMOVE = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 
 
 class Editor(QObject):
-    picked = Signal(str, object)  # a tool that only looks, and the cell that it was used on
-    steered = Signal(int)  # an action, while walking
+    picked = Signal(str, object)  # a tool that only looks, and the state that it was used on
+    steered = Signal(int)  # a key of `Chart.steering`, while walking
     cursor_moved = Signal()
     stroked = Signal()  # a gesture began or went on
 
@@ -34,34 +35,40 @@ class Editor(QObject):
             canvas.key_released.connect(self._key_up)
             canvas.reached_by_keys.connect(self._show_cursor)
         toolbox.changed.connect(self._tool_changed)
-        document.edited.connect(self.cancel)
 
     def cancel(self) -> None:
         """Drop the gesture under way; the world may have changed, in size too."""
         self._gesture = None
         self._board.show_preview(None)
-        rows, columns = self._document.world.shape
-        if self.cursor[0] >= rows or self.cursor[1] >= columns:
-            self.cursor = (0, 0)
+        self._mend_cursor()
+
+    def _mend_cursor(self) -> None:
+        chart = self._board.chart
+        if chart.state_at(self.cursor) is None:
+            self.cursor = divmod(int((chart.kinds != GAP).argmax()), chart.shape[1])
             self._board.show_cursor(None)
 
     def _tool_changed(self) -> None:
         self.cancel()
         self._board.show_drawn_arrows(self._toolbox.tool == "arrow")
-        self._board.learned.setFocus()
+        self._board.front.setFocus()
 
     def _press(self, cell: Cell, removing: bool) -> None:
+        if self._board.chart.state_at(cell) is None:
+            return
         self.cursor = cell
         self._board.show_cursor(cell if self._toolbox.tool == "inspect" else None)
         self.cursor_moved.emit()
         self._begin(removing)
 
     def _begin(self, removing: bool) -> None:
-        box = self._toolbox
+        box, world, state = self._toolbox, self._document.world, self._board.chart.state_at(self.cursor)
+        if state is None:
+            return
         if box.tool in LOOKING:
-            self.picked.emit(box.tool, self.cursor)
-        elif self._gesture is None:
-            self._gesture = Gesture(self._document.world, box.tool, box.shape, box.amounts, self.cursor, removing)
+            self.picked.emit(box.tool, state)
+        elif self._gesture is None and isinstance(world, GridWorld):
+            self._gesture = Gesture(world, box.tool, box.shape, box.amounts, self.cursor, removing)
             self.stroked.emit()
             self._board.show_preview(self._gesture.result)
 
@@ -81,6 +88,7 @@ class Editor(QObject):
         self.cursor_moved.emit()
 
     def _key(self, event: QKeyEvent) -> None:
+        self._mend_cursor()  # the panes may have been laid out anew
         key = Qt.Key(event.key())
         if self.walking and (key in _DIRECTIONS or key == Qt.Key.Key_Space):
             self.steered.emit(_DIRECTIONS.get(key, STAY))
@@ -100,11 +108,10 @@ class Editor(QObject):
         if modifiers & Qt.KeyboardModifier.ShiftModifier and self._toolbox.tool not in LOOKING:
             self._begin(removing=False)  # Shift holds the button down
         reach = 10 if modifiers & Qt.KeyboardModifier.ControlModifier else 1
-        row, column = (
-            min(max(at + by * reach, 0), size - 1)
-            for at, by, size in zip(self.cursor, STEPS[direction], self._document.world.shape, strict=True)
-        )
-        self.cursor = row, column
+        chart, (down, right) = self._board.chart, STEPS[direction]
+        ahead = ((self.cursor[0] + down * n, self.cursor[1] + right * n) for n in range(max(chart.shape)))
+        cells = [cell for cell in ahead if min(cell) >= 0 and chart.state_at(cell) is not None]  # over any gap
+        self.cursor = cells[: reach + 1][-1] if cells else self.cursor
         self._board.viewport.reveal(self._board.learned.frame(), self.cursor)
         self._show_cursor()
         self._drag(self.cursor)

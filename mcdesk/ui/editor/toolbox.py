@@ -7,13 +7,15 @@ from PySide6.QtGui import QAction, QActionGroup, QColor, QIcon, QPainter, QPixma
 from PySide6.QtWidgets import QFrame, QSizePolicy, QToolButton
 
 from mcdesk.i18n import tr
-from mcdesk.ui.canvas.glyphs import Style, draw_cell
+from mcdesk.ui.canvas.glyphs import draw_cell
 from mcdesk.ui.canvas.picture import Mark
-from mcdesk.ui.editor.tools import AMOUNTS, LOOKING, SHAPES, TOOLS, Amounts, Tool
+from mcdesk.ui.canvas.strokes import Style
+from mcdesk.ui.editor.tools import AMOUNTS, LOOKING, SHAPES, TOOLS, Amounts, Tool, tools_for
 from mcdesk.ui.panels.form import Form
 from mcdesk.ui.theme import CLIFF, Look, Theme
-from mcdesk.ui.widgets import Label, action, button, column, row
+from mcdesk.ui.widgets import Label, action, button, column, framed, row
 from mcdesk.worlds.grid import Kind
+from mcdesk.worlds.world import World
 
 
 class Toolbox(QFrame):
@@ -23,6 +25,7 @@ class Toolbox(QFrame):
         super().__init__()
         self._look = look
         self.amounts = Amounts()
+        self.offered = TOOLS
         self.tools, self.shapes = self._group(TOOLS), self._group(SHAPES)
         self._draw_kinds()
         look.changed.connect(self._draw_kinds)
@@ -34,13 +37,12 @@ class Toolbox(QFrame):
         self.buttons |= shape_buttons
         self.form = Form(AMOUNTS, stacked=True)
         self.form.changed.connect(self._set_amount)
+        painting = [self.buttons[name] for name in TOOLS if name not in LOOKING]
+        shapes = row(*shape_buttons.values(), spacing=0)
+        self._drawing = framed(column(Label(tr("Draw"), "heading"), shapes, 2, *painting, 6, spacing=1))
         self.setLayout(
             column(
-                Label(tr("Draw"), "heading"),
-                row(*shape_buttons.values(), spacing=0),
-                2,
-                *(self.buttons[name] for name in TOOLS if name not in LOOKING),
-                6,
+                self._drawing,
                 Label(tr("Explore"), "heading"),
                 *(self.buttons[name] for name in LOOKING),
                 6,
@@ -59,6 +61,28 @@ class Toolbox(QFrame):
     @property
     def shape(self) -> str:
         return str(self.shapes.checkedAction().data())
+
+    @property
+    def can_draw(self) -> bool:
+        return not set(self.offered) <= set(LOOKING)
+
+    def show_world(self, world: World) -> None:
+        """Offer only the tools that apply to it."""
+        if (offered := tools_for(world)) == self.offered:
+            return
+        could_draw, self.offered = self.can_draw, offered
+        for each in self.tools.actions():
+            tool = offered.get(each.data())
+            each.setVisible(tool is not None)
+            self.buttons[each.data()].setVisible(tool is not None)
+            if tool:
+                each.setText(tr(tool.label))
+                each.setToolTip(f"{tr(tool.tip)} ({tool.key})")
+        self._drawing.setVisible(self.can_draw)
+        self.shapes.setVisible(self.can_draw)
+        if self.tool not in offered or self.can_draw != could_draw:
+            next(each for each in self.tools.actions() if each.isVisible()).setChecked(True)
+        self._refresh()
 
     def _group(self, tools: dict[str, Tool]) -> QActionGroup:
         group = QActionGroup(self)

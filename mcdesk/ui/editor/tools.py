@@ -9,9 +9,12 @@ import numpy as np
 from mcdesk.i18n import N_
 from mcdesk.options import Option, option, options_of
 from mcdesk.worlds import editing, shapes
+from mcdesk.worlds.charts import chart_of
 from mcdesk.worlds.grid import ACTION_NAMES, KIND_NAMES, MAX_SIDE, NEVER_STOOD_IN, STEPS, Cell, GridWorld, Kind
 from mcdesk.worlds.policy import ANY
+from mcdesk.worlds.racetrack import Racetrack
 from mcdesk.worlds.table import Bools
+from mcdesk.worlds.world import World
 
 
 class Tool(NamedTuple):
@@ -61,6 +64,28 @@ TOOLS = {
     ),
 }
 LOOKING = ("inspect", "roll", "walk")  # these change nothing
+
+_ON_A_TRACK = {
+    "wall": N_("Paint what is off the track: a car that goes there starts again."),
+    "target": N_("Paint the finish line."),
+    "start": N_("Paint the start line."),
+    "eraser": N_("Paint the track."),
+}
+
+
+def tools_for(world: World) -> dict[str, Tool]:
+    """Those that apply, in the world's own words."""
+    tools = {name: TOOLS[name] for name in LOOKING}
+    if isinstance(world, Racetrack):
+        for name, tip in _ON_A_TRACK.items():
+            tools[name] = TOOLS[name]._replace(label=world.kind_names[TOOLS[name].kind or Kind.FLOOR], tip=tip)
+    elif isinstance(world, GridWorld):
+        return TOOLS
+    tools["walk"] = TOOLS["walk"]._replace(label=N_("Play"), tip=N_("Click a cell, then choose the actions by keys."))
+    if not chart_of(world).steering:
+        del tools["walk"]
+    return tools
+
 
 SHAPES = {
     "brush": Tool(N_("Brush"), N_("Paint freehand."), "B", "brush"),

@@ -8,7 +8,6 @@ from mcdesk.ui.canvas.canvas import Canvas
 from mcdesk.ui.canvas.trail import LONGEST_TRAIL, Trail
 from mcdesk.ui.training.session import Session
 from mcdesk.wording import number
-from mcdesk.worlds.grid import ACTION_NAMES, Cell
 from mcdesk.worlds.table import Floats
 
 
@@ -28,13 +27,13 @@ class Trips(QObject):
     def by_hand(self) -> bool:
         return self.walk is not None and self._pi is None
 
-    def begin(self, cell: Cell, by_hand: bool) -> None:
+    def begin(self, state: int, by_hand: bool) -> None:
         self.end()
         session = self._session
         snapshot, task = session.snapshot, session.task
-        if not (session.prepared and task.world.acting[cell] and (by_hand or (snapshot and snapshot.task is task))):
+        if not (session.prepared and task.table.acting[state] and (by_hand or (snapshot and snapshot.task is task))):
             return
-        self.walk = Walk(task.table, cell[0] * task.world.shape[1] + cell[1])
+        self.walk = Walk(task.table, state)
         if snapshot and not by_hand:
             self._pi, self._length = snapshot.pi, task.settings.episode_length + task.settings.look_ahead
             self._timer.start(220)
@@ -46,9 +45,10 @@ class Trips(QObject):
             self.walk = self._pi = None
             self._show()
 
-    def steer(self, action: int) -> None:
-        if self.walk and not self.walk.ended and action < self._session.task.world.actions:
-            self.walk.take(action)
+    def steer(self, key: int) -> None:
+        walk, action = self.walk, self._canvas.picture.chart.steering.get(key)
+        if walk and not walk.ended and action is not None and self._session.task.table.allowed[walk.state, action]:
+            walk.take(action)
             self._show()
 
     def _roll(self) -> None:
@@ -68,7 +68,8 @@ class Trips(QObject):
         trail = None
         if walk := self.walk:
             moves = walk.moves[-LONGEST_TRAIL:]
-            trail = Trail([*(move.state for move in moves), walk.state], *(moves[-1][1:3] if moves else ()))
+            states = [*(move.state for move in moves), walk.state]
+            trail = Trail(states, [move.action for move in moves], [move.moved for move in moves])
         self._canvas.show_trail(trail)
         self.changed.emit()
 
@@ -76,11 +77,12 @@ class Trips(QObject):
         if self.walk is None:
             return ""
         if not self.walk.moves:
-            return tr("Walk with the arrow keys; Space stays, Esc stops.") if self.by_hand else ""
+            return self._canvas.picture.chart.steering_help if self.by_hand else ""
         move, steps = self.walk.moves[-1], len(self.walk.moves)
-        action = tr(ACTION_NAMES[move.action])
-        if move.moved != move.action:
-            action = tr("{meant}, but slipped {moved}", meant=action, moved=tr(ACTION_NAMES[move.moved]))
+        world = self._session.task.world
+        action, note = world.action_name(move.action), world.outcome_note(move.state, move.action, move.moved)
+        if note:
+            action = tr("{action} ({outcome})", action=action, outcome=note)
         text = tr(
             "Step {steps}: {action}, reward {reward}. This adds γ{power} × {reward} to the return, now {gain}.",
             steps=steps,

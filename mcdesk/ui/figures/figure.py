@@ -11,10 +11,9 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from mcdesk.i18n import tr
 from mcdesk.runs.panels import Caption, Grid, Heat, Lines, Panel, Sheet
 from mcdesk.ui.canvas.cells import Cells
-from mcdesk.ui.canvas.figure import draw_figure, grid_area
+from mcdesk.ui.canvas.figure import draw_figure, fitted
 from mcdesk.ui.canvas.layers import arrow_marks, grid_picture, visit_scale
 from mcdesk.ui.canvas.picture import Mark, Picture, scale_over
-from mcdesk.ui.canvas.viewport import place
 from mcdesk.ui.figures.lines import draw_key, draw_lines
 from mcdesk.ui.figures.tables import draw_heat, draw_sheet
 from mcdesk.ui.files.images import encoded
@@ -43,8 +42,7 @@ def draw_panels(
         rect = QRectF(whole.left() + index % columns * width, whole.top() + index // columns * height, width, height)
         painter.save()
         if isinstance(panel, Grid):
-            picture = _picture(panel, panels)
-            frame = place(grid_area(rect, picture, painter.font()), panel.world.shape, ratio)
+            picture, frame = fitted(rect, _picture(panel, panels), painter.font(), ratio)
             draw_figure(painter, rect, picture, frame, theme, Cells(), vector=vector)
         else:
             below = _title(painter, rect, panel.title, theme)
@@ -66,7 +64,7 @@ def _captions(painter: QPainter, whole: QRectF, panels: Sequence[Panel], theme: 
     """Gives what is left of the rectangle."""
     texts = [panel.title for panel in panels if isinstance(panel, Caption)]
     if any(isinstance(panel, Grid) and panel.wrong is not None and panel.wrong.any() for panel in panels):
-        texts.append(tr("A red corner marks an arrow that is not optimal."))
+        texts.append(tr("A red corner marks an action that is not optimal."))
     height = 1.5 * painter.fontMetrics().height() * bool(texts)
     painter.setPen(QColor(theme.faint))
     painter.drawText(whole.adjusted(0, whole.height() - height, 0, 0), Qt.AlignmentFlag.AlignCenter, " ".join(texts))
@@ -88,7 +86,7 @@ def _title(painter: QPainter, rect: QRectF, title: str, theme: Theme) -> QRectF:
 
 def _picture(grid: Grid, panels: Sequence[Panel]) -> Picture:
     def marks() -> Ints:
-        arrows = np.zeros(grid.world.kinds.size, int) if grid.arrows is None else arrow_marks(grid.arrows)
+        arrows = np.zeros(grid.world.states, int) if grid.arrows is None else arrow_marks(grid.arrows)
         return arrows if grid.wrong is None else arrows | grid.wrong * int(Mark.WRONG)
 
     if grid.numbers is None:

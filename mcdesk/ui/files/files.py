@@ -22,9 +22,11 @@ from mcdesk.ui.preferences import preferences
 from mcdesk.ui.training.session import Session
 from mcdesk.ui.widgets import complain, message, offer_to_save, show_dialog
 from mcdesk.worlds.bare_map import LegendNeededError
-from mcdesk.worlds.grid import GridWorld, Kind, from_kinds
-from mcdesk.worlds.loading import parse_world
+from mcdesk.worlds.grid import Kind, from_kinds
+from mcdesk.worlds.loading import pasted_over
+from mcdesk.worlds.racetrack import new_track
 from mcdesk.worlds.saving import world_text
+from mcdesk.worlds.world import World
 
 if TYPE_CHECKING:
     from mcdesk.runs.run import Run
@@ -145,6 +147,9 @@ class Files(QObject):
         kinds[-1, -1] = Kind.TARGET
         self.offer(Opening(from_kinds(kinds)))
 
+    def new_track(self) -> None:
+        self.offer(Opening(new_track()))
+
     def ask_to_open(self) -> None:
         kinds = tr("Worlds, runs and maps") + " (*.toml *.mcrun *.txt *.csv *.tsv *.map *.py)"
         ask_to_open(self._window, kinds, lambda path: self.open(str(path)))
@@ -157,9 +162,11 @@ class Files(QObject):
         if data and data.hasUrls() and data.urls()[0].isLocalFile():
             self.open(data.urls()[0].toLocalFile())
         else:
-            text = data.text() if data else ""
+            text, world = data.text() if data else "", self._document.world
             self._read(
-                lambda legend: Opening(parse_world(text, legend)), lambda read: self._document.apply(read.world), {}
+                lambda legend: Opening(pasted_over(world, text, legend)),
+                lambda read: self._document.apply(read.world),
+                {},
             )
 
     def _read(
@@ -263,7 +270,7 @@ class Files(QObject):
 
         self._errands.run(write, saved)
 
-    def _saved(self, world: GridWorld, path: Path, text: str) -> None:
+    def _saved(self, world: World, path: Path, text: str) -> None:
         self._document.saved = world
         self._settle(path, text)
         self.said.emit(tr("Saved {name}", name=path.name))

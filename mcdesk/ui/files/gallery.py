@@ -1,19 +1,27 @@
-"""The built-in worlds, as thumbnails of their exact values."""
+"""The built-in worlds and Gymnasium's, as thumbnails of their exact values."""
+
+from functools import cache, partial
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListView, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QListView, QListWidget, QListWidgetItem, QWidget
 
 from mcdesk.i18n import tr
 from mcdesk.ui.canvas.cells import Cells
-from mcdesk.ui.canvas.figure import draw_jumps
+from mcdesk.ui.canvas.figure import draw_overlays
+from mcdesk.ui.canvas.layers import arrow_marks
 from mcdesk.ui.canvas.picture import Picture, scale_over
 from mcdesk.ui.canvas.viewport import place
+from mcdesk.ui.errands import Errands
 from mcdesk.ui.theme import Theme
-from mcdesk.ui.widgets import Label, column, row
-from mcdesk.worlds.loading import BUILT_IN
+from mcdesk.ui.widgets import Label, column, row, tipped
+from mcdesk.worlds.chart import View
+from mcdesk.worlds.charts import chart_of
+from mcdesk.worlds.gym_tasks import EXAMPLES, PREFIX, is_gym
+from mcdesk.worlds.loading import BUILT_IN, load_world
 
-_SIZE = QSize(150, 120)
+_SIZE = QSize(150, 112)
+_COLUMNS, _ROWS = 6, 3
 
 
 class Gallery(QDialog):
@@ -22,45 +30,90 @@ class Gallery(QDialog):
     def __init__(self, parent: QWidget, theme: Theme) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Examples"))
+        self._theme, self._open = theme, True
+        self.errands = Errands(self)
+        self.finished.connect(self._stop)
         self.list = QListWidget()
         self.list.setViewMode(QListView.ViewMode.IconMode)
         self.list.setMovement(QListView.Movement.Static)
         self.list.setResizeMode(QListView.ResizeMode.Adjust)
         self.list.setIconSize(_SIZE)
-        self.list.setGridSize(_SIZE + QSize(22, 20 + self.fontMetrics().height()))
-        self.list.setMinimumSize(5 * self.list.gridSize().width() + 24, 2 * self.list.gridSize().height() + 12)
-        for name, summary in list(BUILT_IN.items())[:10]:
-            QListWidgetItem(_thumbnail(name, theme, self.devicePixelRatioF()), name, self.list).setToolTip(tr(summary))
+        self.list.setGridSize(step := _SIZE + QSize(22, 20 + self.fontMetrics().height()))
+        self.list.setMinimumSize(_COLUMNS * step.width() + 24, _ROWS * step.height() + 12)
+        for name, summary in (BUILT_IN | {PREFIX + task: text for task, text in EXAMPLES.items()}).items():
+            item = QListWidgetItem(self._thumbnail(None), name, self.list)
+            item.setToolTip(tr(summary))
+            # A world that cannot be had keeps its blank picture; opening it says why.
+            self.errands.run(partial(self._solve, name), partial(self._show, item), lambda _: None)
+
+        self.task = tipped(QLineEdit(), tr("Any Gymnasium task that has a transition table."))
+        self.task.setPlaceholderText("FrozenLake8x8-v1")
+        self.task.setAccessibleName(tr("Gymnasium ID"))
+        self.task.setFixedWidth(13 * self.fontMetrics().height())
         self._summary = Label()
         self.list.currentItemChanged.connect(self._describe)
-        self.list.itemActivated.connect(self.accept)
+        self.list.itemPressed.connect(self._describe)
+        self.list.itemActivated.connect(self._choose)
+        self.task.textEdited.connect(self._type)
         self.list.setCurrentRow(0)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Open | QDialogButtonBox.StandardButton.Cancel)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Open | QDialogButtonBox.StandardButton.Cancel, self)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        self.setLayout(column(self.list, row(self._summary, None, buttons), margin=12, spacing=10))
+        bottom = row(Label(tr("Or a Gymnasium ID")), self.task, None, buttons)
+        self.setLayout(column(self.list, self._summary, bottom, margin=12, spacing=8))
 
     @property
     def name(self) -> str:
+        if typed := self.task.text().strip():
+            return typed if is_gym(typed) else PREFIX + typed
         return self.list.currentItem().text()
 
     def _describe(self, item: QListWidgetItem | None) -> None:
+        self.task.clear()
         self._summary.setText(item.toolTip() if item else "")
 
+    def _choose(self, item: QListWidgetItem) -> None:
+        self._describe(item)
+        self.accept()
 
-def _thumbnail(name: str, theme: Theme, ratio: float) -> QIcon:
-    from mcdesk.runs.answer import solve  # loads scipy
+    def _type(self, text: str) -> None:
+        item = self.list.currentItem()
+        item.setSelected(not text.strip())
+        self._summary.setText((self.task if text.strip() else item).toolTip())
 
-    answer = solve(name)
-    pixmap = QPixmap(_SIZE * ratio)
-    pixmap.setDevicePixelRatio(ratio)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    picture = Picture(answer.world, numbers=answer.values, scale=scale_over(answer.values), written=lambda _: "")
-    frame = place(QRectF(0, 0, _SIZE.width(), _SIZE.height()), answer.world.shape, ratio)
-    with QPainter(pixmap) as painter:
-        Cells().draw(painter, picture, frame, theme, None, vector=False)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        draw_jumps(painter, picture, frame, theme)
-    icon = QIcon(pixmap)
-    icon.addPixmap(pixmap, QIcon.Mode.Selected)  # not tinted
-    return icon
+    def _stop(self) -> None:
+        self._open = False
+        self.errands.stop()
+
+    def _solve(self, name: str) -> Picture | None:
+        return _solved(name) if self._open else None
+
+    def _show(self, item: QListWidgetItem, picture: Picture | None) -> None:
+        item.setIcon(self._thumbnail(picture))
+
+    def _thumbnail(self, picture: Picture | None) -> QIcon:
+        ratio, area = self.devicePixelRatioF(), QRectF(0, 0, _SIZE.width(), _SIZE.height())
+        pixmap = QPixmap(_SIZE * ratio)
+        pixmap.setDevicePixelRatio(ratio)
+        pixmap.fill(Qt.GlobalColor.transparent if picture else QColor(self._theme.blank))
+        if picture:
+            frame = place(area, picture.chart.shape, ratio)
+            with QPainter(pixmap) as painter:
+                Cells().draw(painter, picture, frame, self._theme, None, vector=False)
+                draw_overlays(painter, picture, frame, self._theme, noted=False)
+        icon = QIcon(pixmap)
+        icon.addPixmap(pixmap, QIcon.Mode.Selected)  # not tinted
+        return icon
+
+
+@cache
+def _solved(name: str) -> Picture:
+    from mcdesk.exact.optimum import optimum  # loads scipy
+
+    world = load_world(name)
+    best = optimum(world.compile())
+    marks = arrow_marks(best.best)
+    scale, view = scale_over(best.values), View(across=True)
+    return Picture(
+        world, "", best.values, scale, lambda _: "", lambda: marks, view, signed=bool(chart_of(world).signs.letters)
+    )

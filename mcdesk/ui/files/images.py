@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import QBuffer, QRect, QRectF, QSize
 from PySide6.QtGui import QImage, QPainter
@@ -45,7 +46,8 @@ def encoded(draw: Callable[[QPainter], object], size: QSize, like: QWidget, svg:
 
 def grids_image(pictures: Sequence[Picture], theme: Theme, like: QWidget, svg: bool) -> bytes:
     """The whole of each picture, side by side, whatever part of it the screen shows."""
-    rows, columns = shape = pictures[0].world.shape
+    pictures = [replace(picture, view=pictures[0].view) for picture in pictures]
+    rows, columns = shape = pictures[0].chart.shape
     cell = max(2, min(1100 // max(shape), 72 if rows * columns <= _MOST_SHAPED_CELLS else 6))
     probe = QRectF(0, 0, 1000, 1000)
     margins = probe.size() - grid_area(probe, pictures[0], like.font()).size()

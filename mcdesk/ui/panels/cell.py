@@ -1,9 +1,10 @@
-"""The inspector: everything about one cell."""
+"""The inspector: everything about one state."""
 
 from collections import Counter
 from collections.abc import Sequence
 from html import escape
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
@@ -13,7 +14,7 @@ from mcdesk.ui.theme import Look
 from mcdesk.ui.training.session import Session
 from mcdesk.ui.widgets import Label, column
 from mcdesk.wording import number, short_count
-from mcdesk.worlds.grid import ACTION_NAMES, ACTION_SIGNS, KIND_NAMES, Cell, Kind, position
+from mcdesk.worlds.table import Table
 
 _UNKNOWN = "–"
 
@@ -22,15 +23,15 @@ class CellPanel(QWidget):
     def __init__(self, session: Session, look: Look) -> None:
         super().__init__()
         self._session, self._look = session, look
-        self._cell: Cell = (0, 0)
+        self._state = 0
         self.heading, self.summary, self.details = Label(tone="heading"), Label(wrap=True), Label(wrap=True)
         self.details.setTextFormat(Qt.TextFormat.RichText)
         self.setLayout(column(self.heading, self.summary, self.details, None, margin=(10, 8)))
         for signal in (session.tables_changed, session.task_changed, look.changed):
             signal.connect(self._refresh)
 
-    def show_cell(self, cell: Cell) -> None:
-        self._cell = cell
+    def show_state(self, state: int) -> None:
+        self._state = state
         self._refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -39,30 +40,41 @@ class CellPanel(QWidget):
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        world = self._session.task.world
-        cell = self._cell if self._cell[0] < world.shape[0] and self._cell[1] < world.shape[1] else (0, 0)
-        kind, state = Kind(world.kinds[cell]), cell[0] * world.shape[1] + cell[1]
-        self.heading.setText(f"{position(cell)}  {tr(KIND_NAMES[kind])}")
-        lines = (
-            []
-            if kind == Kind.WALL
-            else [tr("Ending a move here pays {reward}.", reward=number(world.cell_rewards[cell]))]
-        )
-        if not world.acting[cell]:
-            lines.append(tr("The episode ends here.") if world.ending[cell] else tr("The agent never stands here."))
+        session = self._session
+        world, known = session.task.world, session.knowledge
+        state = self._state if self._state < world.states else 0
+        name, kind = world.state_name(state), world.state_kind(state)
+        self.heading.setText(f"{name}  {kind}" if kind else tr("State {state}", state=name))
+        lines, details = world.state_facts(state), ""
+        # The window must not compile a table. Just after an edit, the last one will do for the estimates.
+        if task := session.task if session.prepared else known.reference and known.reference.task:
+            table = task.table
+            if actions := np.flatnonzero(table.allowed[state]).tolist():
+                details = self._estimates(state, actions)
+                details += self._outcomes(table, state, actions) if session.prepared else ""
+            else:
+                lines.append(
+                    tr("The episode ends here.") if table.terminal[state] else tr("The agent never stands here.")
+                )
         self.summary.setText("\n".join(lines))
-        self.details.setText(self._estimates(state) + self._outcomes(state) if world.acting[cell] else "")
+        self.summary.setVisible(bool(lines))
+        self.details.setText(details)
 
-    def _estimates(self, state: int) -> str:
+    def _named(self, action: int) -> str:
+        world = self._session.task.world
+        sign, name = world.action_sign(action), world.action_name(action)
+        return f"{sign} {name}" if len(sign) == 1 and sign != name else sign
+
+    def _estimates(self, state: int, actions: Sequence[int]) -> str:
         known = self._session.knowledge
         snapshot, reference = known.snapshot, known.reference if known.current else None
         rows = []
-        for action in range(known.world.actions):
+        for action in actions:
             visits = int(snapshot.visits[state, action]) if snapshot and snapshot.has_q else 0
             best = reference and reference.aim and reference.aim.best[state, action]
             rows.append(
                 (
-                    f"{ACTION_SIGNS[action]} {tr(ACTION_NAMES[action])}",
+                    self._named(action),
                     f"{snapshot.pi[state, action]:.2f}" if snapshot else _UNKNOWN,
                     number(snapshot.q[state, action]) if snapshot and visits else _UNKNOWN,
                     short_count(visits),
@@ -80,28 +92,16 @@ class CellPanel(QWidget):
         )
         return self._table((tr("action"), "π", "Q", "N", tr("exact (★ best)")), rows)
 
-    def _outcomes(self, state: int) -> str:
-        if not self._session.prepared:
-            return ""
-        task, rows = self._session.task, []
-        table = task.table
-        for action in range(table.actions):
-            chances: Counter[tuple[int, float, bool]] = Counter()
-            for after, reward, ends, chance in zip(
-                *(array[state, action].tolist() for array in (table.next, table.reward, table.ends, table.probability)),
-                strict=True,
-            ):
-                chances[after, reward, ends] += chance
-            for i, ((after, reward, ends), chance) in enumerate((+chances).most_common()):
-                where = position(divmod(after, task.world.shape[1]))
-                rows.append(
-                    (
-                        "" if i else f"{ACTION_SIGNS[action]} {tr(ACTION_NAMES[action])}",
-                        f"{100 * chance:.3g}%",
-                        tr("{cell}, ends", cell=where) if ends else where,
-                        number(reward),
-                    )
-                )
+    def _outcomes(self, table: Table, state: int, actions: Sequence[int]) -> str:
+        world, rows = self._session.task.world, []
+        for action in actions:
+            chances: Counter[tuple[str, float]] = Counter()
+            arrays = table.probability, table.reward, table.label, table.next, table.ends
+            for chance, reward, *outcome in zip(*(array[state, action].tolist() for array in arrays), strict=True):
+                if chance:
+                    chances[world.destination(state, action, *outcome), reward] += chance
+            for i, ((where, reward), chance) in enumerate(chances.most_common()):
+                rows.append(("" if i else self._named(action), f"{100 * chance:.3g}%", where, number(reward)))
         return "<br>" + self._table((tr("action"), tr("chance"), tr("leads to"), tr("reward")), rows)
 
     def _table(self, header: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> str:

@@ -1,6 +1,6 @@
 """The world's name, size, rules and rewards."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
@@ -11,36 +11,60 @@ from mcdesk.ui.panels.form import Form
 from mcdesk.ui.widgets import Label, column
 from mcdesk.worlds.editing import resized
 from mcdesk.worlds.generators import RECIPE_OPTIONS
+from mcdesk.worlds.grid import GridWorld
 from mcdesk.worlds.keys import NAME
-from mcdesk.worlds.rules import REWARD_OPTIONS, RULE_OPTIONS
+from mcdesk.worlds.world import World
+
+_SIZE = ("rows", "columns")
 
 
 class WorldPanel(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        size = {name: RECIPE_OPTIONS[name] for name in ("rows", "columns")}
-        numbers_first = dict(sorted(RULE_OPTIONS.items(), key=lambda item: isinstance(item[1].default, bool)))
-        self.form, self.rewards = Form({"name": NAME, **size, **numbers_first}), Form(REWARD_OPTIONS)
-        self.form.changed.connect(self._change)
-        self.rewards.changed.connect(self._change)
-        self.setLayout(column(self.form, 6, Label(tr("Rewards"), "heading"), self.rewards, None, margin=(10, 8)))
+        self._kind: type[World] | None = None
+        self.form, self.rewards = Form({}), Form({})
+        self._heading, self._about = Label(tr("Rewards"), "heading"), Label(tone="faint", wrap=True)
+        self._column = column(self.form, 6, self._heading, self.rewards, self._about, None, margin=(10, 8))
+        self.setLayout(self._column)
         document.edited.connect(self.refresh)
         self.refresh()
 
     def refresh(self) -> None:
         world = self._document.world
-        rows, columns = world.shape
-        self.form.show_values({"name": world.name, "rows": rows, "columns": columns, **asdict(world.rules)})
-        self.rewards.show_values(asdict(world.rewards))
+        if type(world) is not self._kind:
+            self._make_forms(world)
+        values = {"name": world.name, **asdict(world.rules)}
+        if isinstance(world, GridWorld):
+            values |= dict(zip(_SIZE, world.shape, strict=True))
+            self.rewards.show_values(asdict(world.rewards))
+        else:
+            actions = ", ".join(map(world.action_name, range(world.actions)))
+            self._about.setText(tr("States: {states:,}. Actions: {actions}.", states=world.states, actions=actions))
+        self.form.show_values(values)
+
+    def _make_forms(self, world: World) -> None:
+        self._kind, drawn = type(world), isinstance(world, GridWorld)
+        size = {name: RECIPE_OPTIONS[name] for name in _SIZE if drawn}
+        numbers_first = dict(sorted(world.rule_options.items(), key=lambda item: isinstance(item[1].default, bool)))
+        forms = Form({"name": NAME, **size, **numbers_first}), Form(world.reward_options)
+        for old, new in zip((self.form, self.rewards), forms, strict=True):
+            old.blockSignals(True)  # what was being typed into it is about another world
+            self._column.replaceWidget(old, new)
+            old.hide()
+            old.deleteLater()
+            new.changed.connect(self._change)
+        self.form, self.rewards = forms
+        self._heading.setVisible(drawn)
+        self._about.setVisible(not drawn)
 
     def _change(self, name: str, value: Any) -> None:
         world = self._document.world
         if name == "name":
-            world = replace(world, name=value)
-        elif name in ("rows", "columns"):
+            world = world.named(value)
+        elif name in _SIZE and isinstance(world, GridWorld):
             world = resized(world, *((value, world.shape[1]) if name == "rows" else (world.shape[0], value)))
-        elif name in RULE_OPTIONS:
+        elif name in world.rule_options:
             world = world.with_rules(**{name: value})
         else:
             world = world.with_rewards(**{name: value})

@@ -16,7 +16,6 @@ from mcdesk.ui.panels.form import NumberField
 from mcdesk.ui.theme import Look
 from mcdesk.ui.training.session import Session
 from mcdesk.ui.widgets import Label, action, button, row
-from mcdesk.worlds.grid import Cell, position
 
 if TYPE_CHECKING:
     from mcdesk.runs.history import History
@@ -33,7 +32,7 @@ class Picker(QWidget):
         self._session, self._look = session, look
         self.errands = Errands(self)
         self.replay: Replay | None = None
-        self._cell: Cell = (0, 0)
+        self._state = 0
         self._wanted: Finder | None = None
 
         self.number = NumberField(EPISODE)
@@ -65,13 +64,11 @@ class Picker(QWidget):
         )
         self.setLayout(row(self._unit, self.number, self._total, self.go_to, button(self.bookmark)))
         session.curves_changed.connect(self._refresh)
-        self.choose_cell((0, 0))
+        self.choose_state(0)
 
-    def choose_cell(self, cell: Cell) -> None:
-        self._cell = cell
-        self.jumps["cell"].setText(
-            tr("The last that turned the arrow at {cell} (click a cell to choose)", cell=position(cell))
-        )
+    def choose_state(self, state: int) -> None:
+        self._state, name = state, self._session.task.world.state_name(state)
+        self.jumps["cell"].setText(tr("The last that turned the arrow at {cell} (click a cell to choose)", cell=name))
 
     def pick(self, episode: int) -> None:
         self._fetch(lambda _: episode, "")
@@ -90,8 +87,8 @@ class Picker(QWidget):
         self._fetch(lambda history: history.next_change(after), tr("No later episode changed the policy."))
 
     def _pick_turn(self) -> None:
-        state = self._cell[0] * self._session.task.world.shape[1] + self._cell[1]
-        none = tr("The arrow at {cell} has never turned.", cell=position(self._cell))
+        state = self._state
+        none = tr("The arrow at {cell} has never turned.", cell=self._session.task.world.state_name(state))
         self._fetch(lambda history: history.last_change(state), none)
 
     def _fetch(self, find: Finder, none: str) -> None:

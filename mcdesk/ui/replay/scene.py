@@ -1,5 +1,7 @@
 """What the canvas shows at a moment of a replay."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from mcdesk.runs.layout import possible_actions
@@ -7,12 +9,14 @@ from mcdesk.runs.stories import Moment, Story
 from mcdesk.ui.canvas.layers import arrow_marks, estimates, grid_picture
 from mcdesk.ui.canvas.picture import Mark, Picture, scale_over
 from mcdesk.ui.canvas.trail import LONGEST_TRAIL, Trail
+from mcdesk.worlds.chart import View
 from mcdesk.worlds.table import Ints
 
 
-def picture_at(story: Story, moment: Moment, wedges: bool) -> Picture:
+def picture_at(story: Story, moment: Moment, wedges: bool, trail: Trail | None) -> Picture:
     replay, tables = story.replay, moment.tables
     wedges = wedges and tables.has_q
+    view = View(held=tuple(trail.states) if trail else ())
 
     def marks() -> Ints:
         # Unvisited cells show their arrows too: here they explain where the agent goes.
@@ -22,15 +26,16 @@ def picture_at(story: Story, moment: Moment, wedges: bool) -> Picture:
         return arrows
 
     if not story.method.family.has_values:
-        return Picture(story.world, moment.heading, marks=marks)
+        return Picture(story.world, moment.heading, marks=marks, view=view, routed=False)
     # One scale for the whole episode, so that a colour changes only when its value does.
     scale = scale_over(np.concatenate([estimates(end, wedges) for end in (replay.before, replay.after)]))
-    return grid_picture(story.world, moment.heading, estimates(tables, wedges), scale, marks)
+    picture = grid_picture(story.world, moment.heading, estimates(tables, wedges), scale, marks)
+    return replace(picture, view=view, routed=False)
 
 
 def trail_at(story: Story, moment: Moment) -> Trail | None:
-    states = story.steps["state"][moment.way][-LONGEST_TRAIL:].tolist() if moment.way else []
+    steps = story.steps[moment.way or slice(0)][-LONGEST_TRAIL:]
+    states, actions, labels = (steps[name].tolist() for name in ("state", "action", "moved"))
     if moment.moving:
-        step = story.steps[moment.t]
-        return Trail([*states, int(step["next"])], int(step["action"]), int(step["moved"]))
-    return None if moment.focus is None else Trail(states or [moment.focus], ring=True)
+        return Trail([*states, int(story.steps["next"][moment.t])], actions, labels)
+    return None if moment.focus is None else Trail(states or [moment.focus], actions, labels, ring=True)

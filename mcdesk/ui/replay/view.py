@@ -67,7 +67,7 @@ class ReplayView(QFrame):
         self.canvas.show_trail(None)
         self.canvas.show_picture(Picture(self._session.task.world))
         self.canvas.viewport.fit()
-        self.picker.choose_cell((0, 0))
+        self.picker.choose_state(0)
         self.table.show_story(None)
         self.code.show_code([])
         for label in (self.summary, self.heading, self.narration, self.caption):
@@ -93,16 +93,18 @@ class ReplayView(QFrame):
             self.player.go(self.story.position_of(t, self.moment.position))
 
     def _choose_cell(self, cell: Cell) -> None:
-        self.canvas.cursor_cell = cell
-        self.canvas.update()
-        self.picker.choose_cell(cell)
+        if (state := self.canvas.picture.chart.state_at(cell)) is not None:
+            self.canvas.cursor_cell = cell
+            self.canvas.update()
+            self.picker.choose_state(state)
 
     def _draw(self) -> None:
         story, moment = self.story, self.moment
         if story is None or moment is None:
             return
-        self.canvas.show_picture(picture_at(story, moment, wedges=self._layers.checkedAction().data() == "q"))
-        self.canvas.show_trail(trail_at(story, moment))
+        trail = trail_at(story, moment)
+        self.canvas.show_picture(picture_at(story, moment, self._layers.checkedAction().data() == "q", trail))
+        self.canvas.show_trail(trail)
         self.table.show_moment(moment)
         self.heading.setText(moment.heading)
         self.narration.setText("\n".join(moment.lines))

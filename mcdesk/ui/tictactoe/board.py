@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from mcdesk.i18n import tr
 from mcdesk.tictactoe.game import EMPTY
-from mcdesk.ui.canvas.glyphs import pen
+from mcdesk.ui.canvas.strokes import pen
 from mcdesk.ui.theme import Look, translucent
 from mcdesk.ui.tictactoe.marks import draw_position, square_rect
 

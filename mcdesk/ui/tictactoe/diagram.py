@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from mcdesk.i18n import tr
 from mcdesk.tictactoe.record import Backup, GameRecord
-from mcdesk.ui.canvas.glyphs import pen, polygon
+from mcdesk.ui.canvas.strokes import pen, polygon
 from mcdesk.ui.theme import Look
 from mcdesk.ui.tictactoe.marks import draw_position
 

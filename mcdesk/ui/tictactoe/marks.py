@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from mcdesk.tictactoe.game import winning_line
-from mcdesk.ui.canvas.glyphs import pen
+from mcdesk.ui.canvas.strokes import pen
 from mcdesk.ui.theme import FORBIDDEN, Theme, translucent
 
 
