@@ -32,7 +32,9 @@ def test_the_default_run_solves_each_built_in_world(name):
     assert shortfall(Run(name).train()) < 0.02
 
 
-@pytest.mark.parametrize("name", [name for name in built_in_names()[:10] if not load_world(name).rules.slip])
+@pytest.mark.parametrize(
+    "name", [n for n in built_in_names() if load_world(n).as_rows and not load_world(n).rules.slip]
+)
 def test_mc_basic_is_exact_where_nothing_slips(name):
     assert train(name, "mc-basic").not_optimal == []
 

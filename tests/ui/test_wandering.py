@@ -72,7 +72,8 @@ def test_nothing_that_a_user_does_breaks_the_window(lab, seed):
         lab.keys(chance.choice(KEYS))
 
     def open_a_world():
-        window.files.open(chance.choice(list(BUILT_IN)))
+        window.files.open(chance.choice([*BUILT_IN, "gym:FrozenLake-v1", "gym:Taxi-v4"]))
+        lab.wait(lambda: not window.errands.busy)  # or its question may come while a key waits for the window
 
     for _ in range(ACTIONS):
         chance.choices([press, draw, change_a_field, use_a_fix, open_a_world], [50, 20, 20, 5, 3])[0]()

@@ -1,6 +1,7 @@
 """Blackjack, the racetrack and tables of transitions in the window."""
 
 import sys
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -190,9 +191,8 @@ def test_a_task_that_cannot_be_had_is_explained(lab, monkeypatch):
 
 def test_a_grid_can_be_listed_too(lab):
     lab.keys("6")
-    assert texts(lab.window.board.table, 17) | {"state": "[4, 3]", "exact V": "10", "exact action": "○"} == texts(
-        lab.window.board.table, 17
-    )
+    row = texts(lab.window.board.table, 17)
+    assert (row["state"], row["exact V"], row["exact action"]) == ("[4, 3]", "10", "○")
     assert QApplication.focusWidget() is lab.window.board.table
 
 
@@ -230,6 +230,13 @@ def test_each_kind_is_pasted_edited_recovered_exported_and_saved(lab, kind, tmp_
     lab.keys("F8")
     lab.wait(lambda: lab.window.replay.moment)
     assert lab.window.replay.canvas.picture.world == changed
+
+
+def test_a_table_that_loses_its_map_is_listed(launch):
+    lab = launch(KINDS["mapped"])
+    assert lab.window.board.learned.isVisible()
+    lab.paste(world_text(replace(lab.world, letters=())))
+    assert (lab.window.board.table.isVisible(), offered(lab)) == (True, ["Inspect", "Roll out"])
 
 
 def test_a_figure_can_hold_the_policy_alone_or_the_values_alone(lab):

@@ -16,6 +16,7 @@ from mcdesk.ui.canvas.viewport import Viewport
 from mcdesk.ui.theme import JUMP, Look
 from mcdesk.ui.widgets import Label, action, button, column, framed, row, tipped
 from mcdesk.worlds.chart import Chart, View
+from mcdesk.worlds.charts import chart_of
 from mcdesk.worlds.grid import Cell
 from mcdesk.worlds.table import Bools
 from mcdesk.worlds.world import World
@@ -107,15 +108,15 @@ class Board(QFrame):
         return str(self.layers.checkedAction().data())
 
     def show_knowledge(self, known: Knowledge) -> None:
-        old, self._known = self.chart, known
-        if known.world.space != old.world.space:
-            self._outlined = self._preview = None
-            self._pictures = Picture(known.world), Picture(known.world)
-            new = self._pictures[0].chart
-            if type(new) is not type(old):
-                self._suit(new)
+        old, self._known = self._pictures[0].chart, known
+        if known.world is not old.world:
+            new = chart_of(known.world)
+            if (new.world.space, new.shape) != (old.world.space, old.shape):
+                self._outlined = self._preview = None
             if new.shape != old.shape:
                 self.viewport.fit()
+            if type(new) is not type(old):
+                self._suit(new)
         self._arrange()
         self._rebuild()
 
