@@ -1,6 +1,5 @@
 """`mcdesk lesson`."""
 
-import textwrap
 from argparse import Namespace
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from mcdesk.lessons.catalogue import LESSONS, find
 from mcdesk.options import check_keys
 from mcdesk.runs.panels import Sheet
 from mcdesk.ui.figures.headless import check_plot, write_plot
+from mcdesk.wording import wrap
 
 
 def run(arguments: Namespace) -> int:
@@ -20,7 +20,7 @@ def run(arguments: Namespace) -> int:
         if arguments.json:
             print_json({"lessons": [{"name": name, "title": tr(each.title)} for name, each in LESSONS.items()]})
         else:
-            print("\n".join(f"{name:18}{tr(each.title)}" for name, each in LESSONS.items()))
+            print("\n".join(f"{name:21}{tr(each.title)}" for name, each in LESSONS.items()))
         return 0
 
     lesson = find(arguments.name)
@@ -38,7 +38,7 @@ def run(arguments: Namespace) -> int:
     if arguments.json:
         print_json({"name": lesson.name, **words, "controls": controls})
         return 0
-    print("\n\n".join(textwrap.fill(text, 100) for text in words.values()))
+    print("\n\n".join("\n".join(wrap(text, 100)) for text in words.values()))
     for sheet in (panel for panel in outcome.panels if isinstance(panel, Sheet)):
         print(f"\n{sheet.title}".rstrip(" "))
         print_columns(sheet.rows)

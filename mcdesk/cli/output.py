@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from mcdesk.i18n import tr
 from mcdesk.runs.layout import Actions, Positions
-from mcdesk.wording import number_format
 from mcdesk.worlds.chart import Chart
 from mcdesk.worlds.charts import chart_of
+from mcdesk.wording import display_width, number_format, rjust
 from mcdesk.worlds.grid import GridWorld
 from mcdesk.worlds.table import Bools, Floats
 from mcdesk.worlds.world import World
@@ -35,8 +35,8 @@ def nested(array: NDArray[Any], cells: Bools | None = None) -> Any:
 
 
 def print_columns(rows: Sequence[Sequence[str]]) -> None:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    print("\n".join("  ".join(map(str.rjust, row, widths)).rstrip() for row in rows))
+    widths = [max(map(display_width, column)) for column in zip(*rows, strict=True)]
+    print("\n".join("  ".join(map(rjust, row, widths)).rstrip() for row in rows))
 
 
 def print_tables(world: World, values: Floats, actions: Actions, titles: tuple[str, str]) -> None:
@@ -103,7 +103,7 @@ def print_cells(world: World, title: str, cells: Positions | None) -> None:
 
 def listed(world: World, cells: Positions) -> str:
     some = cells[:_MOST_LISTED]
-    first = " ".join(map(str, some)) if world.as_rows else "; ".join(map(world.state_name, some))
+    first = " ".join(map(str, some)) if world.as_rows else tr("; ").join(map(world.state_name, some))
     return (
         first
         if len(cells) <= _MOST_LISTED

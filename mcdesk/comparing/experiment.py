@@ -62,7 +62,9 @@ class Experiment:
         world = self.world.with_rules(**of(RULE_OPTIONS)).with_rewards(**of(REWARD_OPTIONS))  # type: ignore[arg-type]
         as_printed = swept["preset"] == "printed" if "preset" in swept else self.as_printed
         parts = [tr(ALGORITHMS[algorithm].title)] * (len(self.algorithms) > 1 or not swept)
-        parts += [f"{_SYMBOLS.get(name, name)} = {shown(name, value)}" for name, value in swept.items()]
+        parts += [
+            f"{_SYMBOLS.get(name) or tr(SWEEPABLE[name].label)} = {shown(name, value)}" for name, value in swept.items()
+        ]
         return Case(", ".join(parts), world, make_setup(algorithm, as_printed, of(OPTIONS)), swept)
 
     def command(self, source: str) -> str:

@@ -8,17 +8,23 @@ from mcdesk.i18n import N_, tr
 from mcdesk.learners.settings import OPTIONS
 from mcdesk.lessons.lesson import Lesson, Outcome
 from mcdesk.options import Option, Value
+from mcdesk.worlds.blackjack import Blackjack
 from mcdesk.worlds.rules import RULE_OPTIONS
 
 
 def _like(name: str, default: Value, **changes: Any) -> dict[str, Option]:
     """A control for one of the lab's own settings."""
-    return {name: replace((OPTIONS | RULE_OPTIONS)[name], default=default, **changes)}
+    return {name: replace({**OPTIONS, **Blackjack.rule_options, **RULE_OPTIONS}[name], default=default, **changes)}
 
 
 def _steps(default: int) -> dict[str, Option]:
     label, tip = N_("Steps"), N_("How long each run trains.")
     return {"steps": Option(default, label, tip, low=250_000, high=8_000_000, step=250_000)}
+
+
+def _episodes(default: int, low: int, high: int) -> dict[str, Option]:
+    label, tip = N_("Episodes"), N_("How long each run trains.")
+    return {"episodes": Option(default, label, tip, low=low, high=high, step=10 if low < 10 else 100_000)}
 
 
 _LESSONS = (
@@ -58,7 +64,7 @@ _LESSONS = (
             "walk on the 4×4 grid, over 300 seeds."
         ),
         "foundations.visits",
-        {"episodes": Option(100, N_("Episodes"), N_("How long each run trains."), low=2, high=1000, step=10)},
+        _episodes(100, 2, 1000),
     ),
     Lesson(
         "mc-basic",
@@ -170,6 +176,96 @@ _LESSONS = (
         ),
         "contests.start_at_s",
         {**_like("epsilon", 0.1, low=0.01), **_steps(4_000_000)},
+    ),
+    Lesson(
+        "policy-iteration",
+        N_("MC Basic beside policy iteration"),
+        N_(
+            "Both start from the same arrows, evaluate them, and turn each to its best action. Policy iteration "
+            "works Q out from the model; MC Basic measures it by rollouts. Where nothing slips, a rollout is exact "
+            "and only ties tell them apart. With slip, MC Basic takes 100 episodes per pair and is still noisy."
+        ),
+        "relatives.basic_and_planning",
+        {
+            "iteration": Option(1, N_("Iteration"), N_("Which iteration to show."), low=1, high=16),
+            **_like("slip", 0.0, high=0.5),
+        },
+    ),
+    Lesson(
+        "mc-and-td",
+        N_("Monte Carlo beside TD (Sutton & Barto, Example 6.2)"),
+        N_(
+            "A walk goes left or right at random, and pays 1 if it ends on the right. Monte Carlo waits for the end "
+            "and learns from the whole return. TD learns at each step from the next state's estimate, which is "
+            "biased at first but varies far less."
+        ),
+        "relatives.mc_and_td",
+        _like("alpha", 0.1, low=0.01, high=0.3, needs=None),
+    ),
+    Lesson(
+        "evolution",
+        N_("Values beside evolution, and look-alike cells"),
+        N_(
+            "Evolution judges whole policies by their returns and ignores what happens on the way, so it needs far "
+            "more steps. But let the agent sense only the four cells beside it. Cells that look alike now share one "
+            "estimate, which is wrong for each, and Q-learning builds on it. Evolution never estimates anything."
+        ),
+        "relatives.evolution",
+        _like("senses", "surroundings"),
+    ),
+    Lesson(
+        "cliff",
+        N_("Sarsa and Q-learning on the cliff (Example 6.6)"),
+        N_(
+            "Q-learning learns the optimal path, along the edge, but its own exploring moves keep throwing it off. "
+            "Sarsa learns the values of the policy that it really follows, random moves included, and so keeps its "
+            "distance."
+        ),
+        "relatives.cliff",
+        _like("epsilon", 0.1, high=0.3),
+    ),
+    Lesson(
+        "blackjack-values",
+        N_("Blackjack: a policy's values (Figure 5.1)"),
+        N_(
+            "The player sticks only on 20 or 21. Monte Carlo needs none of the odds: it deals hands and averages what "
+            "came of each. The values jump in the rows where the player sticks, and sag when the dealer shows an ace."
+        ),
+        "blackjack.values",
+        {**_episodes(500_000, 100_000, 2_000_000), **_like("sticks_from", 20)},
+    ),
+    Lesson(
+        "blackjack-policy",
+        N_("Blackjack: the optimal policy (Figure 5.2)"),
+        N_(
+            "Exploring Starts, as printed, begins with the policy that sticks on 20 and deals every hand with either "
+            "first action. Most of the chart is soon right. The last few states are near-ties, and take millions of "
+            "hands."
+        ),
+        "blackjack.policy",
+        _episodes(10_000_000, 100_000, 20_000_000),
+    ),
+    Lesson(
+        "importance-sampling",
+        N_("Ordinary and weighted importance sampling (Example 5.4)"),
+        N_(
+            "What is a soft 13 against a 2 worth to a player who sticks on 20? Here the hands are played by another, "
+            "who at ε = 1 tosses a coin. Ordinary sampling scales each return by its ratio: unbiased, but wild at "
+            "first. Weighted sampling averages the returns by their ratios: a little biased, and far steadier."
+        ),
+        "importance.blackjack_state",
+        _like("epsilon", 1.0, low=0.1, step=0.1),
+    ),
+    Lesson(
+        "infinite-variance",
+        N_("Infinite variance (Example 5.5)"),
+        N_(
+            "Going left pays 1 and ends one time in ten, and otherwise stays. The target policy always goes left, "
+            "but the behaviour tosses a coin. A run of n lefts has the ratio 2ⁿ, so ordinary sampling waits for "
+            "ever rarer, ever larger returns, and its variance is infinite."
+        ),
+        "importance.infinite_variance",
+        _episodes(1_000_000, 100_000, 5_000_000),
     ),
 )
 LESSONS = {each.name: each for each in _LESSONS}

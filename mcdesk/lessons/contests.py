@@ -13,17 +13,15 @@ from mcdesk.lessons.lesson import InTheLab, Outcome
 from mcdesk.options import Value
 from mcdesk.runs.answer import solve
 from mcdesk.runs.budget import Budget
-from mcdesk.runs.panels import Grid, Panel, Series
+from mcdesk.runs.panels import Grid, Panel
 from mcdesk.wording import number, short_count
 from mcdesk.worlds.generators import Recipe, generated
-from mcdesk.worlds.grid import GridWorld
-from mcdesk.worlds.loading import load_grid
+from mcdesk.worlds.loading import load_grid, load_world
+from mcdesk.worlds.world import World
 from mcdesk.worlds.world_file import world_from_keys
 
-_LATE = slice(POINTS // 2, None)
 
-
-def _cases_on(world: GridWorld, algorithm: str, as_printed: bool = False, **shared: Value) -> Callable[..., Case]:
+def cases_on(world: World, algorithm: str, as_printed: bool = False, **shared: Value) -> Callable[..., Case]:
     def case(label: str, algorithm: str = algorithm, **settings: Value) -> Case:
         return Case(label, world, make_setup(algorithm, as_printed, shared | settings))
 
@@ -38,7 +36,7 @@ def _by_regret(cases: dict[str, Case], steps: int, seeds: int, with_share: bool 
     """The regret curves, the table, and in words who did best. The first case opens in the lab."""
     comparison = _run(cases, steps, seeds)
     summaries = {name: comparison.summary(i) for i, name in enumerate(cases)}
-    ranking = "; ".join(
+    ranking = tr("; ").join(
         f"{cases[name].label} ({number(summary.regret, 2)})"
         for name, summary in sorted(summaries.items(), key=lambda item: item[1].regret)
     )
@@ -46,16 +44,15 @@ def _by_regret(cases: dict[str, Case], steps: int, seeds: int, with_share: bool 
     sheet, first = summary_sheet(comparison), comparison.cases[0]
     # The first few episodes are the same mess for all, and would flatten what follows.
     [chart] = curve_panels(comparison, fields=[REGRET])
-    late = [Series(s.label, s.x[_LATE], s.y[_LATE], None if s.band is None else s.band[_LATE]) for s in chart.series]
     rows = [[*row[: 4 if with_share else 2], *row[4:6]] for row in sheet.rows]
-    panels: list[Panel] = [chart._replace(series=late), sheet._replace(rows=rows)]
+    panels: list[Panel] = [chart.since(POINTS // 2), sheet._replace(rows=rows)]
     facts = {name: summary._asdict() for name, summary in summaries.items()}
     return Outcome(panels, finding, facts, InTheLab(first.world, first.setup, comparison.budget))
 
 
 def sparse_reward(nearing_reward: float, steps: int) -> Outcome:
     maze = generated(load_grid("dyna-maze").with_rules(gamma=0.99), Recipe("maze", 31, 31, seed=1))
-    case = _cases_on(maze, "mc-epsilon-greedy")
+    case = cases_on(maze, "mc-epsilon-greedy")
     cases = {
         "sparse": case(tr("Only the target pays")),
         "dense": case(tr("Nearing pays too"), nearing_reward=nearing_reward),
@@ -75,9 +72,9 @@ def sparse_reward(nearing_reward: float, steps: int) -> Outcome:
 
 
 def equal_steps(slip: float, steps: int) -> Outcome:
-    case = _cases_on(load_grid("zhao-5x5").with_rules(slip=slip), "mc-exploring-starts")
+    case = cases_on(load_world("zhao-5x5").with_rules(slip=slip), "mc-exploring-starts")
     cases = {
-        "basic": case(tr("MC Basic"), "mc-basic", episodes_per_pair=20 if slip else 1),
+        "basic": case(tr("MC Basic"), "mc-basic", averaging="restart", episodes_per_pair=20 if slip else 1),
         "exploring_starts": case(tr("Exploring Starts")),
         "epsilon_greedy": case(tr("ε-greedy"), "mc-epsilon-greedy"),
     }
@@ -85,7 +82,7 @@ def equal_steps(slip: float, steps: int) -> Outcome:
 
 
 def as_printed(steps: int) -> Outcome:
-    case = _cases_on(load_grid("zhao-5x5"), "mc-exploring-starts", as_printed=True)
+    case = cases_on(load_world("zhao-5x5"), "mc-exploring-starts", as_printed=True)
     cases = {
         "printed": case(tr("As printed")),
         "look_ahead": case(tr("With look-ahead"), look_ahead=66),
@@ -96,7 +93,7 @@ def as_printed(steps: int) -> Outcome:
 
 
 def when_to_improve(episodes_per_pair: int) -> Outcome:
-    case = _cases_on(load_grid("zhao-5x5"), "mc-exploring-starts")
+    case = cases_on(load_world("zhao-5x5"), "mc-exploring-starts")
     cases = {
         "sweep": case(tr("After each sweep"), episodes_per_pair=episodes_per_pair),
         "episode": case(tr("After each episode")),
@@ -112,8 +109,8 @@ def when_to_improve(episodes_per_pair: int) -> Outcome:
 
 
 def start_at_s(epsilon: float, steps: int) -> Outcome:
-    world = load_grid(world_from_keys({"map": ["S....", ".XX..", "..X..", ".XTX.", ".X..."]}))
-    case = _cases_on(world, "mc-epsilon-greedy", epsilon=epsilon, start="start")
+    world = world_from_keys({"map": ["S....", ".XX..", "..X..", ".XTX.", ".X..."]})
+    case = cases_on(world, "mc-epsilon-greedy", epsilon=epsilon, start="start")
     cases = {
         "only_at_s": case(tr("Only at S")),
         "any_cell": case(tr("In any cell"), start="cells"),

@@ -105,5 +105,5 @@ def epsilon_explores(epsilon: float) -> Outcome:
         facts[name] = least, most = int(visits.min()), int(visits.max())
         parts.append(tr("{title}: {least:,} to {most:,}", title=title, least=least, most=most))
     task = runs["named"][1].task
-    finding = tr("Visits to a pair, from fewest to most. {ranges}.", ranges="; ".join(parts))
+    finding = tr("Visits to a pair, from fewest to most. {ranges}.", ranges=tr("; ").join(parts))
     return Outcome(panels, finding, facts, InTheLab(task.world, task.setup, Budget("episodes", 1)))

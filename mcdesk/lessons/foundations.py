@@ -5,13 +5,12 @@ import numpy as np
 from mcdesk.comparing.results import mean_and_band
 from mcdesk.exact.optimum import optimum
 from mcdesk.i18n import tr
-from mcdesk.learners.learner import make_learner
 from mcdesk.learners.settings import OPTIONS
 from mcdesk.learners.setup import make_setup
 from mcdesk.lessons.lesson import InTheLab, Outcome
+from mcdesk.lessons.sampling import log_spaced, prediction_errors
 from mcdesk.runs.budget import Budget
 from mcdesk.runs.panels import Grid, Lines, Panel, Series, Sheet
-from mcdesk.runs.reference import reference_for
 from mcdesk.runs.task import Task
 from mcdesk.wording import number
 from mcdesk.worlds.grid import ACTION_NAMES, position
@@ -95,14 +94,15 @@ def coin_flips(stickiness: float, seed: int) -> Outcome:
 
 
 def visits(episodes: int) -> Outcome:
-    world, counts = load_grid("sutton-4x4"), np.unique(np.geomspace(1, episodes, 9).round())
+    world, counts = load_grid("sutton-4x4"), log_spaced(episodes, 9)
     series: list[list[Series]] = [[], [], []]
     facts = {}
     for rule, label in OPTIONS["visit"].choices.items():
         task = Task(
             world, make_setup("mc-prediction", changes={"estimate": "states", "visit": rule, "look_ahead": 1000})
         )
-        used, errors = _prediction_errors(task, counts)
+        errors, counted = prediction_errors(task, counts, 300)
+        used, errors = counted.sum(axis=2).mean(axis=0) / counts, np.where(counted, errors, np.nan)
         figures = used, np.nanmean(errors, axis=(0, 2)), np.nanstd(errors, axis=(0, 2))
         # The estimates of one seed are alike, so the band goes by seeds.
         bias_band = mean_and_band(np.nansum(errors, axis=2))[1] / np.isfinite(errors).sum(axis=2).mean(axis=0)
@@ -110,6 +110,7 @@ def visits(episodes: int) -> Outcome:
             lines.append(Series(tr(label), counts, figure, band))
         facts[rule] = dict(zip(("returns", "bias", "spread"), (figure.tolist() for figure in figures), strict=True))
     titles = tr("Returns used per episode"), tr("Bias, with its 95% band"), tr("Standard deviation")
+    spreads = {f"{rule}_spread": facts[rule]["spread"][-1] for rule in facts}
     finding = tr(
         "An episode gives 1, {first:.1f} and {every:.1f} returns. Every visit is biased, by {bias:+.1f} after one "
         "episode, and that fades; the others are off only by chance. Every visit's extra returns are so alike that "
@@ -118,20 +119,7 @@ def visits(episodes: int) -> Outcome:
         first=facts["first"]["returns"][-1],
         every=facts["every"]["returns"][-1],
         bias=facts["every"]["bias"][0],
-        **{f"{rule}_spread": facts[rule]["spread"][-1] for rule in facts},
+        **spreads,
     )
     panels = [Lines(title, tr("episodes"), lines) for title, lines in zip(titles, series, strict=True)]
     return Outcome(panels, finding, facts, InTheLab(world, task.setup, Budget("episodes", episodes)))
-
-
-def _prediction_errors(task: Task, counts: Floats, seeds: int = 300) -> tuple[Floats, Floats]:
-    """[count] returns used per episode; and [seed, count, state] V − v, with NaN where there is no estimate."""
-    truth, actions = reference_for(task, 0).truth.values, task.table.actions
-    used, errors = np.zeros(len(counts)), np.empty((seeds, len(counts), len(truth)))
-    for seed in range(seeds):
-        learner = make_learner(task.table, task.setup.method, task.with_seed(seed).settings, task.policy)
-        for i, count in enumerate(counts):
-            learner.learn(episodes=int(count))
-            used[i] += learner.memory.visits.sum() / count / seeds
-            errors[seed, i] = np.where(learner.memory.visits[::actions], learner.memory.q[::actions] - truth, np.nan)
-    return used, errors

@@ -21,6 +21,14 @@ class Lines(NamedTuple):
     series: Sequence[Series]
     logarithmic: bool = True  # the x axis
 
+    def since(self, point: int) -> "Lines":
+        """Without the points before that one."""
+        late = [
+            each._replace(x=each.x[point:], y=each.y[point:], band=None if each.band is None else each.band[point:])
+            for each in self.series
+        ]
+        return self._replace(series=late)
+
 
 class Grid(NamedTuple):
     title: str

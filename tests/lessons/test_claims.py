@@ -91,11 +91,62 @@ def test_start_at_s():
     assert facts["only_at_s"]["regret"] > 10 * max(facts["any_cell"]["regret"], facts["bonus"]["regret"])
 
 
+def test_policy_iteration():
+    exact, noisy = (lesson("policy-iteration", slip=slip).facts for slip in (0, 0.2))
+    assert (exact["gap"] < 0.01, exact["basic"], exact["planned"]) == (True, 0, 0)
+    assert (noisy["gap"] > 1, noisy["planned"]) == (True, 0)
+
+
+def test_mc_and_td():
+    facts = lesson("mc-and-td").facts
+    assert facts["td"] == pytest.approx(0.055, abs=0.015)  # as the book's curve for α = 0.1
+    assert facts["td"] < facts["mc_smaller"] < facts["mc"]
+
+
+def test_evolution():
+    seeing, blind = (lesson("evolution", senses=senses).facts for senses in ("state", "surroundings"))
+    assert max(seeing[name]["early"] for name in ("q_learning", "monte_carlo")) < seeing["evolution"]["early"] / 10
+    assert blind["evolution"]["regret"] == seeing["q_learning"]["regret"] == 0
+    assert blind["q_learning"]["regret"] > 0.1
+
+
+def test_cliff():
+    facts = lesson("cliff").facts
+    assert facts["q_learning"]["path"] == 13 < facts["sarsa"]["path"] <= 17
+    assert facts["q_learning"]["return"] < -40 < -28 < facts["sarsa"]["return"]
+
+
+def test_blackjack():
+    values, policy = lesson("blackjack-values").facts, lesson("blackjack-policy").facts
+    assert values["late"][0] < values["late"][1] < values["early"][0] < values["early"][1]
+    assert (policy["exact"], policy["deal"]) == (200, pytest.approx(-0.043113, abs=1e-6))
+    assert policy["learned"] >= 197
+
+
+def test_importance_sampling():
+    facts = lesson("importance-sampling").facts
+    assert facts["value"] == pytest.approx(-0.277204, abs=1e-6)
+    assert facts["ordinary"][0] > 5 * facts["weighted"][0]
+    assert max(facts["ordinary"][-1], facts["weighted"][-1]) < 0.003
+
+
+def test_infinite_variance():
+    facts = lesson("infinite-variance").facts
+    assert facts["weighted"] == pytest.approx([1] * 10, rel=1e-12)
+    assert max(facts["ordinary"]) - min(facts["ordinary"]) > 0.1
+
+
 @pytest.mark.parametrize("name", LESSONS)
 @pytest.mark.parametrize("end", ["low", "high"])
 def test_every_lesson_holds_up_at_the_ends_of_its_controls(name, end):
     controls = LESSONS[name].controls
     numbers = {key: each for key, each in controls.items() if not isinstance(each.default, bool | str)}
-    outcome = lesson(name, **{key: each.low if key == "steps" else getattr(each, end) for key, each in numbers.items()})
+    outcome = lesson(
+        name,
+        **{
+            key: each.low if key in ("steps", "episodes") and each.low > 2 else getattr(each, end)
+            for key, each in numbers.items()
+        },
+    )
     assert (1 <= len(controls) <= 2, "nan" in outcome.finding.split()) == (True, False)
-    assert Run(Task(*outcome.lab[:2])).train(episodes=1).episodes == 1
+    assert Run(Task(*outcome.lab[:2])).train(iterations=1).episodes >= 1

@@ -8,7 +8,11 @@ from mcdesk.learners.settings import Settings
 
 
 def lines(method: Algorithm, s: Settings) -> list[Line]:
-    first = tr("{count} policies: one {policy}, the rest random", count=s.population, policy=first_policy(method, s))
+    first = tr("{count} random policies", count=s.population)
+    if s.policy != "random":
+        first = tr(
+            "{count} policies: one {policy}, the rest random", count=s.population, policy=first_policy(method, s)
+        )
     return [
         Line(0, first),
         *senses(s),
