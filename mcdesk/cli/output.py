@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from mcdesk.i18n import tr
 from mcdesk.runs.layout import Actions, Positions
+from mcdesk.wording import display_width, number_format, rjust
 from mcdesk.worlds.chart import Chart
 from mcdesk.worlds.charts import chart_of
-from mcdesk.wording import display_width, number_format, rjust
 from mcdesk.worlds.grid import GridWorld
 from mcdesk.worlds.table import Bools, Floats
 from mcdesk.worlds.world import World

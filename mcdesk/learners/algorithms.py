@@ -84,8 +84,9 @@ ALGORITHMS = {
             "mc-basic",
             N_("MC Basic"),
             N_("Policy iteration without a model: try every pair, then improve."),
-            _EPISODES | {"visit", "episodes_per_pair", "senses"},
-            {"visit": "initial", "averaging": "restart", "improve": "sweep", "start": "pairs", "look_ahead": 0},
+            _EPISODES | {"visit", "averaging", "alpha", "episodes_per_pair", "senses"},
+            {"visit": "initial", "improve": "sweep", "start": "pairs", "look_ahead": 0},
+            {"averaging": "restart"},
             by_iteration=True,
         ),
         Algorithm(
@@ -118,7 +119,7 @@ ALGORITHMS = {
             N_("MC count bonus"),
             N_("Explores by paying itself a bonus for rarely tried pairs."),
             _CONTROL | _EPSILON | {"bonus"},
-            {"epsilon": 0.03},
+            {"epsilon": 0.01},
             _PRINTED | {"epsilon": 0.0},
         ),
         Algorithm(

@@ -13,7 +13,7 @@ from mcdesk.options import Value
 from mcdesk.worlds.table import Table
 
 CUT_OFF = 0.001  # the share of a return that the look-ahead may leave out
-_NOISY_ITERATIONS = 12  # of MC Basic, where returns vary
+_NOISY_ITERATIONS = 50  # of MC Basic, where returns vary
 _MOST_REHEARSALS = 2_000_000  # in one episode
 _MOST_REMEMBERED = 10_000_000
 
@@ -37,14 +37,24 @@ def fitted(table: Table, method: Algorithm) -> dict[str, Value]:
     if method.by_iteration:  # its returns have no look-ahead
         fits["episode_length"] = length = max(length, ahead)
     if method.by_iteration and "episodes_per_pair" in method.settings:
-        usual = min(length, 100) if table.terminal[table.goal].any() else length  # arriving ends most of them
-        usual = 4 if table.brief else usual
-        affordable = 4 * step_budget(table) // (_NOISY_ITERATIONS * table.pairs * usual)
-        fits["episodes_per_pair"] = 1 if table.deterministic else min(max(affordable, 200), 20_000)
+        affordable = 2 * step_budget(table) // (_NOISY_ITERATIONS * table.pairs * _usual_length(table, length))
+        fits["episodes_per_pair"] = 1 if table.deterministic else min(max(affordable, 20), 20_000)
+        # Where returns vary, one iteration's alone would leave near-ties, and even loops, to chance.
+        fits["averaging"] = "restart" if table.deterministic else "recent"
     if "episodes_per_policy" in method.settings:
         starts = min(int(table.acting.sum()), 200)
         fits["episodes_per_policy"] = starts if table.deterministic else starts * (50 if table.brief else 4)
     return fits
+
+
+def _usual_length(table: Table, longest: int) -> int:
+    if table.brief:
+        return 4  # as beginning an episode costs as much as a few steps
+    return min(longest, 100) if _arriving_ends(table) else longest
+
+
+def _arriving_ends(table: Table) -> bool:
+    return bool((table.ends & table.goal[table.next]).any())
 
 
 def _horizon(table: Table) -> float:
@@ -65,7 +75,9 @@ def look_ahead(table: Table, predicts: bool) -> int:
 def step_budget(table: Table) -> int:
     if table.brief:  # beginning an episode costs as much as several steps
         return min(max(150_000 * table.pairs, 60_000_000), 1_000_000_000)
-    return min(max(200_000 * table.pairs, 150_000_000), 1_000_000_000)
+    # Near γ = 1, most steps of a task that goes on are look-ahead.
+    least = 150_000_000 * (2 if table.gamma >= 0.98 and not _arriving_ends(table) else 1)
+    return min(max(200_000 * table.pairs, least), 1_000_000_000)
 
 
 def budget(table: Table, method: Algorithm, settings: Settings) -> tuple[str, int]:
@@ -73,10 +85,8 @@ def budget(table: Table, method: Algorithm, settings: Settings) -> tuple[str, in
     if not method.family.samples:
         return "iterations", 100_000  # a planner stops when it has the answer
     if method.family is EVOLUTION:
-        generation = (
-            settings.population * settings.episodes_per_policy * (2 if table.brief else settings.episode_length)
-        )
-        return "iterations", max(1, int(float(f"{2 * step_budget(table) / generation:.2g}")))
+        generation = settings.population * settings.episodes_per_policy * _usual_length(table, settings.episode_length)
+        return "iterations", max(1, int(float(f"{step_budget(table) / generation:.2g}")))
     if method.by_iteration:
         return "iterations", _iteration_budget(table, settings)
     if method.family is TEMPORAL_DIFFERENCE:
@@ -103,10 +113,10 @@ def check_room(table: Table, method: Algorithm, settings: Settings) -> None:
 
 def _iteration_budget(table: Table, settings: Settings) -> int:
     """Policy iteration may need an iteration for each cell of the longest way, unless that costs too much."""
-    cost = table.pairs * settings.episodes_per_pair * settings.episode_length
+    cost = table.pairs * settings.episodes_per_pair * _usual_length(table, settings.episode_length)
     needed = 2 * int(table.acting.sum()) + 10 if table.deterministic else _NOISY_ITERATIONS
     affordable = 2 * step_budget(table) // cost
-    return min(needed, max(affordable, _NOISY_ITERATIONS if table.pairs <= 2000 else 1))
+    return min(needed, max(affordable, 12 if table.pairs <= 2000 else 1))
 
 
 def _wage(table: Table) -> float:

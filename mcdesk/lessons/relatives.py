@@ -103,7 +103,7 @@ def evolution(senses: str) -> Outcome:
         early, late = (number(value, 2) for value in facts[name].values())
         parts.append(tr("{method}: {early}, then {late}", method=each.label, early=early, late=late))
     finding = tr("Mean regret after 37,000 steps, and after 2 million. {ranges}.", ranges=tr("; ").join(parts))
-    panels = [*curve_panels(comparison, fields=[REGRET]), *policy_panels(comparison)]
+    panels: list[Panel] = [*curve_panels(comparison, fields=[REGRET]), *policy_panels(comparison)]
     return Outcome(panels, finding, facts, InTheLab(world, cases["evolution"].setup, comparison.budget))
 
 
@@ -131,5 +131,5 @@ def cliff(epsilon: float) -> Outcome:
         safe=facts["sarsa"]["return"],
     )
     [chart] = curve_panels(comparison, "episodes", fields=[RETURN])
-    panels = [chart.since(len(chart.series[0].x) // 2), *grids]
+    panels: list[Panel] = [chart.since(len(chart.series[0].x) // 2), *grids]
     return Outcome(panels, finding, facts, InTheLab(world, cases["sarsa"].setup, comparison.budget))

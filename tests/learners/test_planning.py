@@ -58,7 +58,7 @@ def test_a_first_policy_that_never_ends_does_not_hang_the_evaluation():
 
 @both
 def test_it_has_iterations_only(algorithm):
-    with pytest.raises(InputError, match="steps: .* has iterations only"):
+    with pytest.raises(InputError, match=r"steps: .* has iterations only"):
         train("zhao-3x3", algorithm, steps=100)
 
 

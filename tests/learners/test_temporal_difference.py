@@ -133,7 +133,7 @@ def test_after_an_edit_the_model_is_out_of_date_until_it_tries_again():
 
 
 def test_too_much_planning_for_one_episode_is_refused():
-    with pytest.raises(InputError, match="planning_steps: .* at most 2,000,000"):
+    with pytest.raises(InputError, match=r"planning_steps: .* at most 2,000,000"):
         Run("zhao-3x3", "dyna-q", planning_steps=1000, episode_length=10_000)
 
 

@@ -141,12 +141,7 @@ def test_infinite_variance():
 def test_every_lesson_holds_up_at_the_ends_of_its_controls(name, end):
     controls = LESSONS[name].controls
     numbers = {key: each for key, each in controls.items() if not isinstance(each.default, bool | str)}
-    outcome = lesson(
-        name,
-        **{
-            key: each.low if key in ("steps", "episodes") and each.low > 2 else getattr(each, end)
-            for key, each in numbers.items()
-        },
-    )
+    long = [key for key, each in numbers.items() if each.low >= 100_000]  # budgets, which would only take longer
+    outcome = lesson(name, **{key: each.low if key in long else getattr(each, end) for key, each in numbers.items()})
     assert (1 <= len(controls) <= 2, "nan" in outcome.finding.split()) == (True, False)
     assert Run(Task(*outcome.lab[:2])).train(iterations=1).episodes >= 1
