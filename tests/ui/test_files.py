@@ -32,7 +32,8 @@ def test_save_new_and_open_recent(lab, tmp_path):
     assert lab.world.shape == (7, 7)
     recent = lab.window.commands.recent
     recent.popup(QPoint())
-    QTest.mouseClick(recent, LEFT, NONE, recent.actionGeometry(recent.actions()[0]).center())
+    recent.setActiveAction(recent.actions()[0])
+    QTest.keyClick(recent, Qt.Key.Key_Return)
     lab.wait(lambda: lab.map == PAINTED)
 
 
@@ -105,11 +106,12 @@ def test_pasting_asks_for_a_legend_and_can_be_undone(lab):
     lab.wait(lambda: lab.world == load_world("zhao-5x5"))
 
 
+@pytest.mark.filterwarnings("ignore:.*QDragEnterEvent")  # the only form that Qt 6.8 has
 def test_dropping_a_file(lab, tmp_path):
     (tmp_path / "sheet.csv").write_text("S;;2\n;X;T")
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(tmp_path / "sheet.csv"))])
-    QApplication.sendEvent(lab.window, QDragEnterEvent(QPointF(400, 300), Qt.DropAction.CopyAction, data, LEFT, NONE))
+    QApplication.sendEvent(lab.window, QDragEnterEvent(QPoint(400, 300), Qt.DropAction.CopyAction, data, LEFT, NONE))
     QApplication.sendEvent(lab.window, QDropEvent(QPointF(400, 300), Qt.DropAction.CopyAction, data, LEFT, NONE))
     lab.wait(lambda: lab.world == grid("S../.XT", name="sheet", cells=[{"at": [1, 3], "reward": 2}]))
 

@@ -11,7 +11,7 @@ from mcdesk import Run, load_run
 from mcdesk.ui.canvas.picture import Mark
 from mcdesk.ui.panels.episode_axis import EpisodeAxis
 from tests.support import grid
-from tests.ui.driver import LEFT, NONE, Answer
+from tests.ui.driver import Answer
 
 
 def shown(lab, episode=None):
@@ -23,7 +23,8 @@ def shown(lab, episode=None):
 def go_to(lab, name):
     picker = lab.window.replay.picker
     picker.menu.popup(QPoint())
-    QTest.mouseClick(picker.menu, LEFT, NONE, picker.menu.actionGeometry(picker.jumps[name]).center())
+    picker.menu.setActiveAction(picker.jumps[name])
+    QTest.keyClick(picker.menu, Qt.Key.Key_Return)
     return shown(lab).story.replay.episode
 
 
