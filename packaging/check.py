@@ -145,7 +145,8 @@ def main() -> None:
     names = parser.parse_args().checks or [name for name in CHECKS if name != "smoke"]
     if unknown := set(names) - set(CHECKS):
         parser.error(f"no such check: {', '.join(unknown)}")
-    os.environ.pop("PYTHONPATH", None)
+    for setting in ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE"):  # the second would slow every start
+        os.environ.pop(setting, None)
     for name in names:
         say(f"== {name}")
         began = time.monotonic()
