@@ -43,7 +43,12 @@ def short_count(count: float) -> str:
     return f"{count:.0f}"
 
 
-def optimal_arrows(right: int, total: int, soft: bool) -> str:
+def optimal_arrows(right: int, total: int, soft: bool, arrows: bool = True) -> str:
+    """`arrows` says whether the world's actions are drawn as such."""
+    if not arrows:
+        if soft:
+            return tr("{right:,} of {total:,} states optimal for this ε", right=right, total=total)
+        return tr("{right:,} of {total:,} states optimal", right=right, total=total)
     if soft:
         return tr("{right:,} of {total:,} arrows optimal for this ε", right=right, total=total)
     return tr("{right:,} of {total:,} arrows optimal", right=right, total=total)

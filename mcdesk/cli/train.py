@@ -112,7 +112,7 @@ def _print_report(source: str, task: Task, result: "Result", findings: "list[Fin
         total = int(result.acting.sum())
         regret = tr("not finite") if result.regret is None else number(result.regret)
         print(tr("Regret: {regret}", regret=regret))
-        print(optimal_arrows(total - len(result.not_optimal), total, method.soft))
+        print(optimal_arrows(total - len(result.not_optimal), total, method.soft, bool(world.as_rows)))
         print_cells(world, tr("Not optimal:"), result.not_optimal)
     print_marked(world, result.endless, result.differs)
     if findings:

@@ -19,7 +19,7 @@ _MOST_REMEMBERED = 10_000_000
 
 
 def fitted(table: Table, method: Algorithm) -> dict[str, Value]:
-    length = max(100, 4 * math.isqrt(table.states))
+    length = max(100, table.way or 4 * math.isqrt(table.states))
     ahead = look_ahead(table, method.predicts)
     fits: dict[str, Value] = {"episode_length": length, "look_ahead": ahead, "epsilon_half_life": 100 * table.pairs}
     if "temperature" in method.settings:
@@ -68,7 +68,7 @@ def look_ahead(table: Table, predicts: bool) -> int:
     """The H with γ^H ≤ CUT_OFF. At γ = 1 only ending removes the bias, so: long enough to end."""
     if table.gamma == 1:
         # A policy that is being improved soon takes a short way; one that is only evaluated may wander.
-        return min(LONGEST, (1000 if predicts else 4) * max(table.states, 25))
+        return min(LONGEST, (1000 if predicts else 4) * max(table.way or table.states, 25))
     return min(math.ceil(math.log(CUT_OFF) / math.log(table.gamma)), LONGEST) if table.gamma else 0
 
 
@@ -77,7 +77,8 @@ def step_budget(table: Table) -> int:
         return min(max(150_000 * table.pairs, 60_000_000), 1_000_000_000)
     # Near γ = 1, most steps of a task that goes on are look-ahead.
     least = 150_000_000 * (2 if table.gamma >= 0.98 and not _arriving_ends(table) else 1)
-    return min(max(200_000 * table.pairs, least), 1_000_000_000)
+    most = 1_000_000_000 if table.next.shape[2] <= 3 else least  # a wide table is slow to sample
+    return min(max(200_000 * table.pairs, least), most)
 
 
 def budget(table: Table, method: Algorithm, settings: Settings) -> tuple[str, int]:
@@ -90,7 +91,8 @@ def budget(table: Table, method: Algorithm, settings: Settings) -> tuple[str, in
     if method.by_iteration:
         return "iterations", _iteration_budget(table, settings)
     if method.family is TEMPORAL_DIFFERENCE:
-        return "steps", int(float(f"{step_budget(table) / (2 + 2 * rehearsals(method, settings)):.2g}"))
+        steps = min(max(20_000 * table.pairs, 60_000_000), 2 * step_budget(table) // 5)
+        return "steps", int(float(f"{steps / (1 + rehearsals(method, settings)):.2g}"))
     return "steps", step_budget(table)
 
 

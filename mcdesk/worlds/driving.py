@@ -45,7 +45,8 @@ def compile_track(track: Racetrack) -> Table:
 
     start = np.zeros(track.states)
     start[starts] = 1 / len(starts)
-    return Table(after, probability, reward, ends, label, allowed, start, finish, finish, track.rules.gamma)
+    arrays = after, probability, reward, ends, label, allowed, start, finish, finish
+    return Table(*arrays, track.rules.gamma, way=sum(track.shape))
 
 
 def fewest_steps(track: Racetrack) -> Floats:

@@ -27,6 +27,7 @@ class Table:
     goal: Bools  # [state] the targets
     gamma: float
     seen_as: Ints | None = None  # [state] the state that a learner takes it for, if some look alike
+    way: int | None = None  # about the most steps that a sensible episode has, where the states far outnumber them
 
     @property
     def states(self) -> int:

@@ -85,7 +85,8 @@ class Story(ABC):
     def row(self, t: int, position: int) -> list[str]:
         """As far as it is known at that position."""
         step = self.steps[t]
-        action = f"{self.world.action_sign(step['action'])} {self.world.outcome_note(*_outcome(step))}".strip()
+        action, note = self.world.action_sign(step["action"]), self.world.outcome_note(*_outcome(step))
+        action = f"{action} ({note})" if note else action
         return [str(t), self.world.state_name(step["state"]), action, number(step["reward"])]
 
     def columns(self) -> dict[str, Floats]:

@@ -70,7 +70,7 @@ class StatusLine(QStatusBar):
         if reference.aim is None:
             return tr("error {error}", error=number(reference.error(snapshot.values), 3)), ""
         total, wrong = int(reference.task.table.acting.sum()), int(reference.not_optimal(snapshot, verdict).sum())
-        text = optimal_arrows(total - wrong, total, reference.task.setup.method.soft)
+        text = optimal_arrows(total - wrong, total, reference.task.setup.method.soft, bool(known.world.as_rows))
         if wrong and verdict:
             return tr(
                 "{arrows}  ·  regret {regret}", arrows=text, regret=number(verdict.regret, 3).replace("?", "∞")
