@@ -5,16 +5,16 @@ from pathlib import Path
 from mcdesk.learners.algorithms import ALGORITHMS
 from mcdesk.learners.fitting import fitted
 from mcdesk.learners.settings import OPTIONS
+from mcdesk.learners.setup import Setup
 from mcdesk.options import flag
 from mcdesk.worlds.loading import load_world
-from mcdesk.worlds.moves import compile_grid
 
 PAGE = Path(__file__).parents[1] / "docs" / "settings.md"
 
 HEAD = """# Settings
 
-In Python a setting is a keyword, such as `episode_length=50`. One that needs another turns it on: `--alpha 0.1` means
-constant averaging. [Methods](methods.md) gives the reasons for the defaults.
+In Python a setting is a keyword, such as `episode_length=50`. One that needs another turns it on: `--alpha 0.1` holds α
+constant. [Methods](methods.md) gives the reasons for the defaults.
 
 | Flag | Values | Meaning |
 |---|---|---|
@@ -23,35 +23,44 @@ DEFAULTS = """
 ## Recommended values
 
 A blank means that the method has no such setting. A value marked † depends on the world, and is that for `zhao-5x5`.
-
 """
 
 
-def page():
-    table = compile_grid(load_world("zhao-5x5"))
+def row(*cells):
+    return "| " + " | ".join(cells) + " |\n"
 
-    def allowed(option):
-        if option.choices:
-            return ", ".join(f"`{choice}`" for choice in option.choices) + ", or arrows" * option.free_text
-        return f"{option.low:,.10g} to {option.high:,.10g}"
+
+def allowed(option):
+    if option.choices:
+        return ", ".join(f"`{choice}`" for choice in option.choices) + ", or arrows" * option.free_text
+    return f"{option.low:,.10g} to {option.high:,.10g}"
+
+
+def defaults(methods):
+    table = load_world("zhao-5x5").compile()
 
     def default(name, method):
         if name not in method.settings:
             return ""
-        if name not in method.recommended and name in (fits := fitted(table, method)):
-            return f"{fits[name]:g} †"
-        return str(method.recommended.get(name, OPTIONS[name].default)).removesuffix(".0")
+        value = str(getattr(Setup(method.name).settings(table), name)).removesuffix(".0")
+        return value + " †" * (name not in method.recommended and name in fitted(table, method))
 
-    def row(*cells):
-        return "| " + " | ".join(cells) + " |\n"
+    names = [name for name in OPTIONS if any(name in method.settings for method in methods)]
+    return (
+        "\n"
+        + row("", *(method.name for method in methods))
+        + row(*["---"] * (1 + len(methods)))
+        + "".join(row(f"`{name}`", *(default(name, method) for method in methods)) for name in names)
+    )
 
+
+def page():
     return (
         HEAD
         + "".join(row(f"`{flag(name)}`", allowed(option), option.help) for name, option in OPTIONS.items())
         + DEFAULTS
-        + row("", *(name.removeprefix("mc-") for name in ALGORITHMS))
-        + row(*["---"] * (1 + len(ALGORITHMS)))
-        + "".join(row(f"`{name}`", *(default(name, method) for method in ALGORITHMS.values())) for name in OPTIONS)
+        + defaults([method for name, method in ALGORITHMS.items() if name.startswith("mc-")])
+        + defaults([method for name, method in ALGORITHMS.items() if not name.startswith("mc-")])
     )
 
 

@@ -2,11 +2,15 @@
 
 import math
 
+import numpy as np
+
 from mcdesk.jit import ONE, ZERO, inlined, kernel, u64
 from mcdesk.learners.memory import Memory, Plan
 from mcdesk.learners.model import Array, Model, any_action, sensed
 from mcdesk.randomness import CERTAIN, below, draw, fallen
 from mcdesk.worlds.policy import ANY
+
+_EXP = np.array([math.exp(-notch / 64) for notch in range(25 * 64 + 1)])
 
 
 @inlined
@@ -74,13 +78,12 @@ def greedy(model: Model, plan: Plan, memory: Memory, q: Array, state: int, curre
         return current
     clock = memory.clock[0]
     clock.counter, number, _ = draw(clock.counter)
-    skip = below(ties, number)
+    # Counting, not an `if`: the processor would guess a branch on chance wrong.
+    chosen, passed, place = below(ties, number), ZERO, first
     for slot in range(first, first + choices):
-        if q[first + model.allowed[slot]] == top:
-            if skip == ZERO:
-                return u64(model.allowed[slot])
-            skip -= ONE
-    return best
+        passed += u64(q[first + model.allowed[slot]] == top)
+        place += u64(passed <= chosen)
+    return u64(model.allowed[place])
 
 
 @inlined
@@ -99,11 +102,19 @@ def soften(model: Model, memory: Memory, state: int, temperature: float) -> None
     unit = CERTAIN // 16  # so that the weights of 16 actions fit the table
     for slot in range(first, last):
         power = (memory.q[first + model.allowed[slot]] - top) * coldness
-        total += int(unit * math.exp(max(power, -25.0)))
+        total += int(unit * exp(max(power, -25.0)))
         memory.softmax[slot] = total
     scale = CERTAIN / total
     for slot in range(first, first + model.actions):
         memory.softmax[slot] = int(memory.softmax[slot] * scale + 0.5) if slot < last else CERTAIN
+
+
+@inlined
+def exp(x: float) -> float:
+    """eˣ for −25 ≤ x ≤ 0, to the last bit or two. Calling the library's took half of Boltzmann's time."""
+    notch = int(0.5 - 64.0 * x)
+    r = x + notch / 64.0
+    return float(_EXP[u64(notch)] * (1.0 + r + r * r * (1 / 2 + r * (1 / 6) + r * r * (1 / 24 + r * (1 / 120)))))
 
 
 @kernel

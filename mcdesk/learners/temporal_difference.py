@@ -158,8 +158,10 @@ def update(
     alpha = plan.alpha if plan.alpha > 0 else plan.recency / (plan.recency + n)
     move_estimate(memory, episode, slot, rewards + discount * future, alpha, t, about)
     if plan.improves:
-        memory.policy[state] = arrow = greedy(model, plan, memory, memory.q, state, u64(memory.arrow[state]))
-        point(memory, state, arrow)
+        arrow = greedy(model, plan, memory, memory.q, state, u64(memory.arrow[state]))
+        if arrow != memory.arrow[state]:
+            point(memory, state, arrow)
+            memory.policy[state] = arrow
     if len(episode.updates):
         noted = episode.updates[episode.size[1] - ONE]
         noted.next, noted.reward, noted.future, noted.arrow = after, rewards, future, memory.arrow[state]

@@ -2,7 +2,12 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import gymnasium
+import numpy as np
+
 from mcdesk import Run, train
+from mcdesk.comparing.running import cores
+from mcdesk.worlds.blackjack import printed_policy
 from tests.benchmarks.tools import report
 from tests.support import CONTROL, random_world, shortfall
 
@@ -10,25 +15,43 @@ SEEDS = range(9000, 9030)
 
 
 def each(work, items):
-    with ThreadPoolExecutor(2) as pool:
+    with ThreadPoolExecutor(cores()) as pool:
         return list(pool.map(work, items))
+
+
+def played_in_gymnasium(name, policy, episodes=2000):
+    env, total = gymnasium.make(name), 0.0
+    for seed in range(episodes):
+        state, over = env.reset(seed=seed)[0], False
+        while not over:
+            state, reward, ended, cut, _ = env.step(policy[state])
+            total, over = total + reward, ended or cut
+    return total / episodes
 
 
 def run():
     for algorithm in CONTROL:
-        results = each(lambda seed, name=algorithm: train("zhao-5x5", name, seed=seed), SEEDS)
-        optimal, slowest = sum(not r.not_optimal for r in results), max(r.seconds for r in results)
-        report(f"{algorithm} on zhao-5x5: seeds optimal, slowest", f"{optimal} of 30, {slowest:.2f} s")
+        results = each(lambda seed, name=algorithm: train("zhao-5x5", name, seed=seed), SEEDS[:10])
+        gaps = each(lambda seed, name=algorithm: shortfall(Run(random_world(seed), name).train()), SEEDS)
+        optimal, near = sum(not r.not_optimal for r in results), sum(gap <= 0.03 for gap in gaps)
+        report(f"{algorithm}: seeds optimal on zhao-5x5, random worlds within 3%", f"{optimal} of 10, {near} of 30")
     for steps in (1_000_000, 20_000_000):
         results = each(lambda seed, steps=steps: train("zhao-5x5", as_printed=True, steps=steps, seed=seed), SEEDS)
         report(f"mc-exploring-starts as printed, {steps:,} steps", f"{sum(not r.not_optimal for r in results)} of 30")
-    for visit in ("first", "every"):
-        runs = [Run("zhao-5x5", "mc-prediction", visit=visit, seed=seed) for seed in SEEDS[:10]]
+    for algorithm, settings in (
+        ("mc-prediction", {"visit": "first"}),
+        ("mc-prediction", {"visit": "every"}),
+        ("td-prediction", {}),
+    ):
+        runs = [Run("zhao-5x5", algorithm, seed=seed, **settings) for seed in SEEDS[:10]]
         worst = max(each(lambda run: shortfall(run.train(steps=50_000_000)), runs))
-        report(f"mc-prediction, {visit} visit, 50 M steps: worst error of 10 seeds", f"{worst:.2%}")
+        report(f"{algorithm} {settings}, 50 M steps: worst error of 10 seeds", f"{worst:.2%}")
 
-    gaps = each(lambda seed: shortfall(Run(random_world(seed)).train(steps=50_000_000)), range(9000, 9100))
-    report("mc-exploring-starts, 50 M steps: random worlds within 2%", f"{sum(gap <= 0.02 for gap in gaps)} of 100")
-    for algorithm in CONTROL:
-        gaps = each(lambda seed, name=algorithm: shortfall(Run(random_world(seed), name).train()), SEEDS)
-        report(f"{algorithm}, default budget: random worlds within 3%", f"{sum(gap <= 0.03 for gap in gaps)} of 30")
+    hands = [train("blackjack", seed=seed) for seed in SEEDS[:10]]  # one at a time, as they are timed
+    right = sorted(int((np.array(result.policy) == printed_policy()).sum()) for result in hands)
+    report("blackjack: states as printed; slowest", f"{right}; {max(result.seconds for result in hands):.1f} s")
+    returns = [played_in_gymnasium("Taxi-v4", train("gym:Taxi-v4", "q-learning", seed=s).policy) for s in SEEDS[:3]]
+    report("q-learning's policy played in Taxi-v4, 2,000 episodes: lowest mean of 3 seeds", f"{min(returns):.2f}")
+    for algorithm in ("mc-exploring-starts", "mc-off-policy", "q-learning"):
+        result = train("racetrack", algorithm, seed=SEEDS[0])
+        report(f"{algorithm} on racetrack: regret in steps, time", f"{result.regret:.3f}, {result.seconds:.1f} s")

@@ -6,9 +6,11 @@ import subprocess
 import sys
 
 import numba
+import numpy as np
 import pytest
 
 from mcdesk import Run, jit
+from mcdesk.learners import policies
 from mcdesk.randomness import STREAM, draw
 from tests.support import SAMPLING
 
@@ -20,14 +22,24 @@ PINNED = {
         "mc-epsilon-greedy": "7defb7020627",
         "mc-boltzmann": "b39d0d61a7f2",
         "mc-count-bonus": "d2d0a975ab13",
+        "mc-off-policy": "bde61feebfcd",
+        "td-prediction": "f984fb70996b",
+        "sarsa": "56b5a6a50582",
+        "expected-sarsa": "b1e38d33c78e",
+        "q-learning": "a4b4595a04a8",
+        "dyna-q": "896fc00d5b49",
+        "evolution": "cf89756ded1f",
     }
 }
+PINNED_WITH = {"mc-count-bonus": {"epsilon": 0.03}}  # a saved run keeps its settings when a default changes
 
 
 @pytest.mark.parametrize("algorithm", SAMPLING)
 def test_the_random_stream_is_pinned(algorithm):
     """If this fails on purpose, raise STREAM: saved runs can then no longer be replayed, only their bookmarks."""
-    snapshot = Run("frozen-lake-4x4", algorithm, seed=7).train(episodes=2000).snapshot()
+    snapshot = (
+        Run("frozen-lake-4x4", algorithm, seed=7, **PINNED_WITH.get(algorithm, {})).train(episodes=2000).snapshot()
+    )
     q = snapshot.visits if algorithm == "evolution" else snapshot.q
     assert hashlib.sha256(q.astype("<f8").tobytes()).hexdigest()[:12] == PINNED[STREAM][algorithm]
 
@@ -35,6 +47,12 @@ def test_the_random_stream_is_pinned(algorithm):
 def test_the_generator_is_splitmix64():
     first = 0xE220A8397B1DCDAF  # its published first output from state 0
     assert numba.njit(lambda: draw(jit.ZERO))()[1:] == (first >> 33, first & (2**31 - 1))
+
+
+def test_our_exp_is_the_librarys():
+    ours = numba.njit(lambda x: policies.exp(x))
+    powers = np.linspace(-25, 0, 20_011)
+    assert [ours(x) for x in powers] == pytest.approx(np.exp(powers), rel=2e-15, abs=0)
 
 
 def test_the_kernels_stay_within_their_arrays():
