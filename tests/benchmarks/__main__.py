@@ -6,7 +6,18 @@ from pathlib import Path
 
 from tests.benchmarks import tools
 
-SECTIONS = ("speed", "accuracy", "solving", "replay", "comparing", "tictactoe", "window")
+SECTIONS = (
+    "startup",
+    "learners",
+    "features",
+    "scale",
+    "solving",
+    "replay",
+    "comparing",
+    "tictactoe",
+    "window",
+    "accuracy",
+)
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))

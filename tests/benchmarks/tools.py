@@ -16,6 +16,7 @@ from tests.support import grid
 baseline_source = Path(__file__).with_name("baseline.c")
 _scratch = tempfile.TemporaryDirectory()
 SCRATCH = Path(_scratch.name)
+os.environ |= {"MCDESK_STATE_DIR": str(SCRATCH / "state"), "MCDESK_LANGUAGE": "en"}
 
 
 @cache

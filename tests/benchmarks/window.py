@@ -1,89 +1,19 @@
-"""The real window, on whatever display there is (xvfb-run will do)."""
+"""How quickly the window answers: while it trains, under the brush, and with long episodes and comparisons."""
 
 import math
-import os
-import subprocess
 import sys
 import time
 
 import numpy as np
-from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from mcdesk import Run, load_world
-from mcdesk.learners.setup import make_setup
-from mcdesk.runs.budget import Budget
-from mcdesk.ui.application import start
+from mcdesk import load_world
 from mcdesk.ui.compare import window as compare_window
-from mcdesk.ui.main_window import MainWindow
-from mcdesk.ui.opening import Opening
-from tests.benchmarks.tools import SCRATCH, large_world, median, report, resident_megabytes, timed
-
-FIRST_START = """
-import sys, time
-from PySide6.QtCore import QTimer
-from mcdesk.ui.application import start
-from mcdesk.ui.canvas.canvas import Canvas
-from mcdesk.ui.main_window import MainWindow
-from mcdesk.ui.opening import opening_of
-
-paint, painted, ticks = Canvas.paintEvent, [], []
-Canvas.paintEvent = lambda *both: (paint(*both), painted.append(time.time()))[0]
-app, window = start(lambda: MainWindow(opening_of(None)))
-window.session.toggle()
-
-def tick():
-    ticks.append(time.time())
-    if window.session.episodes:
-        waits = [b - a for a, b in zip(ticks, ticks[1:]) if a > painted[0]]
-        print(painted[0] - float(sys.argv[1]), time.time() - float(sys.argv[1]), max(waits))
-        timer.stop()
-        window.close()
-
-timer = QTimer(interval=1, timeout=tick)
-timer.start()
-app.exec()
-"""
-
-
-def until(condition):
-    """Run the event loop until then, and give the longest that a 1 ms timer had to wait."""
-    loop, ticks = QEventLoop(), [time.perf_counter()]
-
-    def tick():
-        ticks.append(time.perf_counter())
-        if condition():
-            loop.quit()
-
-    timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer, timeout=tick)
-    timer.start()
-    loop.exec()
-    timer.stop()
-    return float(np.diff(ticks).max())
-
-
-def after(seconds):
-    end = time.perf_counter() + seconds
-    return lambda: time.perf_counter() > end
-
-
-def show(window, world, algorithm="mc-epsilon-greedy", **settings):
-    session = window.session
-    window.files.show(Opening(world))
-    session.change(setup=make_setup(algorithm, changes=settings))
-    session.set_budget(Budget("steps", 10**13))
-    until(lambda: session.knowledge.current and session.snapshot and session.snapshot.task is session.task)
-
-
-def pace_kept(window, name):
-    session = window.session
-    show(window, load_world(name))
-    session.set_budget(Budget("steps", 150_000_000))
-    session.toggle()
-    in_window = timed(lambda: until(lambda: not session.running))
-    return Run(name, "mc-epsilon-greedy").train(steps=150_000_000).seconds / in_window
+from tests.benchmarks.screen import after, show, the_window, until
+from tests.benchmarks.tools import large_world, report, resident_megabytes, timed
 
 
 def stroke(window, row):
@@ -103,7 +33,7 @@ def stroke(window, row):
 
 def training(window, name, world, **settings):
     session = window.session
-    show(window, world, **settings)
+    show(world, **settings)
     waits, pauses = [], []
     for _ in range(8):
         session.toggle()
@@ -118,7 +48,7 @@ def training(window, name, world, **settings):
 def refresh(window, side):
     """From the click of an edit to the new exact answer."""
     session, canvas, times = window.session, window.board.learned, []
-    show(window, large_world(side), "mc-exploring-starts")
+    show(large_world(side), "mc-exploring-starts")
     for cell in np.argwhere(window.document.world.kinds == ord("."))[side * side // 3 :: 7][:9].tolist():
         point = canvas.frame().rect(tuple(cell)).center().toPoint()
         began = time.perf_counter()
@@ -132,18 +62,9 @@ def refresh(window, side):
     )
 
 
-def satellites(window):
+def comparisons(window):
     window.leave_replay()
-    show(window, load_world("zhao-5x5"))
-    window.show_lessons()
-    gallery, times = window.lessons, []
-    for row in reversed(range(gallery.list.count())):
-        times.append(
-            timed(lambda row=row: (gallery.list.setCurrentRow(row), until(lambda: gallery.outcome), gallery.repaint()))
-        )
-    report("the slowest lesson, from the click to the screen", f"{max(times):.1f} s")
-    gallery.close()
-
+    show(load_world("zhao-5x5"))
     compare_window.LONG = math.inf  # nobody is here to answer its question
     window.show_compare()
     compare = window.compare
@@ -164,23 +85,8 @@ def satellites(window):
 
 
 def run():
-    os.environ["MCDESK_STATE_DIR"] = str(SCRATCH / "state")
-    for name in ("first start", "later start"):
-        env = os.environ | {"MCDESK_CACHE_DIR": str(SCRATCH / "cache")}
-        output = subprocess.check_output([sys.executable, "-c", FIRST_START, str(time.time())], env=env)
-        up, learning, wait = map(float, output.split())
-        report(
-            f"{name}: window drawn, first episode, longest wait", f"{up:.2f} s, {learning:.2f} s, {1000 * wait:.0f} ms"
-        )
-
-    _, window = start(lambda: MainWindow(Opening(load_world("zhao-5x5"))))
+    window = the_window()
     session = window.session
-    window.commands.pace.setValue(window.commands.pace.maximum())
-    for name in ("zhao-5x5", "frozen-lake-8x8"):
-        report(
-            f"{name}: share of Python's speed kept at full pace",
-            f"{median(lambda name=name: pace_kept(window, name)):.2f}",
-        )
     training(window, "zhao-5x5", load_world("zhao-5x5"))
     training(window, "24×24", large_world(24))
     training(window, "200×200", large_world(200))
@@ -192,7 +98,7 @@ def run():
         look_ahead=10**6,
     )
 
-    show(window, large_world(200))
+    show(large_world(200))
     for name in ("at rest", "during training"):
         times = [seconds for row in (90, 100, 110) for seconds in stroke(window, row + session.running)]
         report(
@@ -204,14 +110,14 @@ def run():
         refresh(window, side)
 
     if sys.platform == "linux":
-        show(window, load_world("frozen-lake-4x4"))
+        show(load_world("frozen-lake-4x4"))
         session.toggle()
         until(lambda: session.episodes > 10**7)
         before = resident_megabytes()
         until(lambda: session.episodes > 10**8)
         report("memory gained from 10 M to 100 M episodes", f"{resident_megabytes() - before:.1f} MB")
 
-    show(window, load_world("zhao-5x5"), visit="every", episode_length=10**6)
+    show(load_world("zhao-5x5"), visit="every", episode_length=10**6)
     session.step()
     until(lambda: session.episodes)
     window.replay_episode(1)
@@ -222,5 +128,4 @@ def run():
         "scrubbing a million-step episode: median, slowest frame",
         f"{1000 * np.median(frames):.0f} ms, {1000 * max(frames):.0f} ms",
     )
-    satellites(window)
-    window.close_anyway()
+    comparisons(window)
