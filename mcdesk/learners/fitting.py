@@ -86,10 +86,14 @@ def budget(table: Table, method: Algorithm, settings: Settings) -> tuple[str, in
     if not method.family.samples:
         return "iterations", 100_000  # a planner stops when it has the answer
     if method.family is EVOLUTION:
-        generation = settings.population * settings.episodes_per_policy * _usual_length(table, settings.episode_length)
+        generation = (
+            settings.population * settings.episodes_per_policy * (4 if table.brief else settings.episode_length)
+        )
         return "iterations", max(1, int(float(f"{step_budget(table) / generation:.2g}")))
-    if method.by_iteration:
+    if method.by_iteration and table.deterministic:
         return "iterations", _iteration_budget(table, settings)
+    if method.by_iteration:  # how long its episodes will be cannot be foreseen
+        return "steps", min((1 if table.brief else 3) * step_budget(table), 1_000_000_000)
     if method.family is TEMPORAL_DIFFERENCE:
         steps = min(max(20_000 * table.pairs, 60_000_000), 2 * step_budget(table) // 5)
         return "steps", int(float(f"{steps / (1 + rehearsals(method, settings)):.2g}"))
@@ -115,10 +119,8 @@ def check_room(table: Table, method: Algorithm, settings: Settings) -> None:
 
 def _iteration_budget(table: Table, settings: Settings) -> int:
     """Policy iteration may need an iteration for each cell of the longest way, unless that costs too much."""
-    cost = table.pairs * settings.episodes_per_pair * _usual_length(table, settings.episode_length)
-    needed = 2 * int(table.acting.sum()) + 10 if table.deterministic else _NOISY_ITERATIONS
-    affordable = 2 * step_budget(table) // cost
-    return min(needed, max(affordable, 12 if table.pairs <= 2000 else 1))
+    affordable = 2 * step_budget(table) // (table.pairs * settings.episodes_per_pair * settings.episode_length)
+    return min(2 * int(table.acting.sum()) + 10, max(affordable, 12 if table.pairs <= 2000 else 1))
 
 
 def _wage(table: Table) -> float:

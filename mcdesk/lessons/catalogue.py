@@ -208,7 +208,8 @@ _LESSONS = (
         N_(
             "Evolution judges whole policies by their returns and ignores what happens on the way, so it needs far "
             "more steps. But let the agent sense only the four cells beside it. Cells that look alike now share one "
-            "estimate, which is wrong for each, and Q-learning builds on it. Evolution never estimates anything."
+            "estimate, which is wrong for each, and Q-learning builds on it. Evolution estimates nothing, and Monte "
+            "Carlo only from real returns."
         ),
         "relatives.evolution",
         _like("senses", "surroundings"),

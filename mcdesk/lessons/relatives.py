@@ -88,7 +88,7 @@ def mc_and_td(alpha: float) -> Outcome:
 
 def evolution(senses: str) -> Outcome:
     keys = {"gamma": 0.95, "stay": False, "target_ends": True, "rewards": {"bump": 0}}
-    world = world_from_keys({"map": ["......", "..##..", "S.##.T", "......"], **keys})
+    world = world_from_keys({"map": ["......", "T#..#.", "#...##", "......"], **keys})
     case = cases_on(world, "evolution", senses=senses)
     cases = {
         "evolution": case(tr("Evolution")),
