@@ -2,11 +2,9 @@
 
 import hashlib
 import os
-import pickle
 import sys
 import tempfile
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -14,9 +12,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 import platformdirs
-from numba.core.caching import NullCache
-from numba.core.compiler import CompileResult
-from numba.core.serialize import dumps
+from numba.core import event
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -55,47 +51,32 @@ def _cache_folder() -> Path | None:
     return folder
 
 
-class _Cache(NullCache):  # type: ignore[misc]
-    """One file for each compiled form of a kernel, named after what it holds.
+class _WithoutVectors(event.Listener):  # type: ignore[misc]
+    """Our loops run over a handful of actions. Vectorising them costs a third of the compile time, and speed too."""
 
-    numba's own cache numbers its files through an index with no lock, so two processes can file one's code under the
-    other's signature. It also goes by the source's path, so a program that is moved compiles again.
-    """
+    def __init__(self) -> None:
+        self._before: list[object] = []  # the program around us may use numba too
 
-    def __init__(self, function: Callable[..., Any], folder: Path) -> None:
-        self._function, self._folder = function, folder
+    def on_start(self, compiling: Any) -> None:
+        self._before.append(numba.config.LOOP_VECTORIZE)
+        if compiling.data["dispatcher"].py_func.__module__.startswith("mcdesk."):
+            numba.config.LOOP_VECTORIZE = 0
 
-    def _file(self, signature: object, codegen: Any) -> Path:
-        function = self._function
-        key = hashlib.sha256(Path(function.__globals__["__file__"]).read_bytes())
-        key.update(repr((function.__code__.co_firstlineno, signature, codegen.magic_tuple())).encode())
-        key.update(dumps([cell.cell_contents for cell in function.__closure__ or ()]))
-        return self._folder / f"{function.__name__.strip('<>')}-{key.hexdigest()[:16]}.nbc"
+    def on_end(self, compiling: Any) -> None:
+        numba.config.LOOP_VECTORIZE = self._before.pop()
 
-    def load_overload(self, signature: object, context: Any) -> Any:
-        context.refresh()
-        try:
-            kept = pickle.loads(self._file(signature, context.codegen()).read_bytes())
-        except (OSError, EOFError, pickle.UnpicklingError):  # not there, or cut short by a power failure
-            return None
-        return CompileResult._rebuild(context, *kept)
 
-    def save_overload(self, signature: object, compiled: Any) -> None:
-        if compiled.library.has_dynamic_globals:  # addresses that hold in this process only
-            return
-        # A full disk costs the next start a few seconds, and no more.
-        with suppress(OSError), tempfile.TemporaryDirectory(dir=self._folder) as drafts:
-            draft = Path(drafts, "draft")
-            draft.write_bytes(dumps(compiled._reduce()))
-            draft.replace(self._file(signature, compiled.codegen))
+event.register("numba:compile", _WithoutVectors())
 
 
 def kernel(function: F) -> F:
     """Compile a function that Python calls. It runs without the GIL and is cached on disk."""
-    compiled = numba.njit(**_FLAGS)(function)
-    if folder := _cache_folder():
-        compiled._cache = _Cache(function, folder)
-    return cast(F, compiled)
+    folder, others = _cache_folder(), numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(folder)
+    try:
+        return cast(F, numba.njit(cache=folder is not None, **_FLAGS)(function))
+    finally:
+        numba.config.CACHE_DIR = others
 
 
 def inlined(function: F) -> F:

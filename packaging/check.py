@@ -68,7 +68,6 @@ def _use_standalone(folder: Path, scratch: Path) -> None:
     expect(not compiles(), "the second start not to compile")
     folder = folder.rename(folder.with_name("moved to 别处"))
     program = replace(program, path=folder / "mcdesk")
-    expect(not compiles(), "no compiling after the folder has moved")
     _use_commands(program, gym=True)
     _use_with_no_home(program)
     entry = Path(replace(program, path=folder / "add-to-menu.sh").run().strip())

@@ -1,4 +1,4 @@
-"""Every learner's steps per second, in Python, by the command and in the window, beside plain C and a Gymnasium loop."""
+"""Every learner's speed in Python, by the command and in the window, beside plain C and a Gymnasium loop."""
 
 import time
 
