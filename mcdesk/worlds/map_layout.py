@@ -90,6 +90,9 @@ def _spreadsheet(lines: list[str], separator: str, legend: Container[str]) -> La
     elif title and not any(rows[0]):
         cause = tr("this empty row may be floor or a gap under the title; delete it, or put a . in it")
         raise InputError(cause, map_row(1))
+    elif filled and len(set(map(len, rows))) == 1 and not any(row[-1] for row in filled):
+        cause = tr("the empty last column may be floor or only a separator after each row; delete it, or put a . in it")
+        raise InputError(cause)
     return Layout(rows, title, spreadsheet=True)
 
 

@@ -55,6 +55,7 @@ def test_a_title_line_names_the_world(text, name):
 
 def test_in_spreadsheet_text_empty_cells_and_rows_are_floor():
     assert parse_world("\t\t\n\tX\t\n\t\t\n\t\tT\n") == grid(".../.X./.../..T")
+    assert parse_world("S,,.\n,T,\n") == grid("S../.T.")
     assert parse_world("\tX\n\tT\n") == grid(".X/.T")
 
 
@@ -105,6 +106,8 @@ def test_other_letters_go_through_the_legend():
         ("S;1,000\n;T", "map row 1: the comma in 1,000"),
         ("S,\ninf,T", "map row 2: reward: must be a finite"),
         ("0,1,2\nS,.,.\n.,.,T", "map row 1: this may be column numbers"),
+        ("S,,#,,\n,X,,,\n,,,T,\n", "may be floor or only a separator"),
+        ("S\t\t\r\n\tT\t\r\n", "may be floor or only a separator"),
         ("Week 3\n,,\n,X,\n,,T", "may be floor or a gap under the title"),
         (".\n" * 600, "500×500"),
         ("." * 5000, "500×500"),
