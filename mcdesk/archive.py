@@ -2,6 +2,7 @@
 
 import io
 import json
+import tokenize
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -22,6 +23,7 @@ _MAX_TEXT = 40_000_000  # of one entry that is parsed rather than copied
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, MemoryError),  # in the archive
     *(ValueError, LookupError, TypeError, AttributeError, ArithmeticError),  # in what it holds
+    *(SyntaxError, tokenize.TokenError),  # in an array's header
 )
 
 

@@ -18,3 +18,12 @@ settings.load_profile("seeded")
 def _own_state(tmp_path, monkeypatch):
     """No test sees the user's layout, recent files or unsaved work."""
     monkeypatch.setenv("MCDESK_STATE_DIR", str(tmp_path / "state"))
+
+
+@pytest.fixture
+def terminal(capfd):
+    """It is not captured, so what is written there outlives a process that a watchdog ends."""
+    with capfd.disabled():
+        copy = os.dup(2)
+    with os.fdopen(copy, "w") as file:
+        yield file

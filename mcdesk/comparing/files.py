@@ -50,7 +50,9 @@ def load_comparison(path: str | PathLike[str]) -> Comparison:
         comparison.seconds = float(header["seconds"])
         comparison.done = archive.array("done", np.bool_, comparison.done.shape)
         comparison.points = archive.array("points", np.float64, comparison.points.shape)
-        require(np.isfinite(comparison.points[..., :2]).all(), "points")
+        for each, points, done in zip(comparison.cases, comparison.points, comparison.done, strict=True):
+            counts, least = points[done, :, :2], int(each.setup.method.family.samples)  # a planner's are 0
+            require(((counts >= least) & (counts < 2**63)).all(), "points")
         for case in np.flatnonzero(comparison.done[:, 0]).tolist():
             tables = [archive.array(f"finals/{case}/{name}", kind, (world.states,)) for name, kind in _FINALS.items()]
             comparison.finals[case] = Trial(comparison.points[case, 0], *tables)

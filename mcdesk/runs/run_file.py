@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, replace
+from itertools import pairwise
 from os import PathLike
 from typing import Any
 
@@ -35,9 +36,11 @@ _REPLAY_ARRAYS = ("steps", "notes", "updates", "pi", "fitness")
 _SNAPSHOT_ARRAYS = ("q", "visits", "arrows", "pi", "values")
 
 
-def write_run(contents: Contents, path: str | PathLike[str]) -> None:
-    history, references = contents.history, References()
-    contents.log.score(references, contents.points)
+def write_run(contents: Contents, path: str | PathLike[str], score: bool = True) -> None:
+    """Without `score`, curve points that are not scored yet stay so."""
+    history = contents.history
+    if score:
+        contents.log.score(References(), contents.points)
     edits = [*history.edits, edit_of(history.task, history.episodes)]
     worlds = {id(edit.world): edit.world for edit in edits}  # a change of settings shares its world
     numbers = {key: number for number, key in enumerate(worlds)}
@@ -103,11 +106,13 @@ class _Reader:
         )
         run.learner.restore(present.memory)
         require(kept[0].episodes == 0 and all(1 <= c.edits <= len(run.edits) for c in kept), "checkpoints")
-        require(all(c.count("steps") <= run.steps for c in kept) and header["spacing"] >= 1000, "checkpoints")
+        require(_follow_on([*kept, present]) and header["spacing"] >= 1000, "checkpoints")
+        require(all(a.episode <= b.episode <= run.episodes for a, b in pairwise(run.edits)), "edits")
         run.checkpoints = Checkpoints(kept, BUDGETS["steps"].check(header["spacing"]))
 
         curves = self._array("curves", np.float64)
-        require(curves.ndim == 2 and curves.shape[1] == len(COLUMNS) and (curves[:, :2] >= 1).all(), "curves")
+        require(curves.ndim == 2 and curves.shape[1] == len(COLUMNS), "curves")
+        require(((curves[:, :2] >= 1) & (curves[:, :2] <= [run.episodes, run.steps])).all(), "curves")
         run.log = CurveLog(curves)
         run.learner.tally[:] = self._array("tally", np.float64, (3,))
         require(np.isfinite(run.learner.tally).all() and run.learner.tally[0] >= 0, "tally")
@@ -164,6 +169,14 @@ class _Reader:
         replay = replace(replay, notes=notes, updates=updates, fitness=fitness)
         require(_is_sound(replay), folder)
         return replay
+
+
+def _follow_on(checkpoints: list[Checkpoint]) -> bool:
+    """An episode takes a step at least. A replay would chase counts that are out of reach for ever."""
+    return all(
+        0 <= b.episodes - a.episodes <= b.count("steps") - a.count("steps") and b.count("age") <= b.episodes
+        for a, b in pairwise(checkpoints)
+    )
 
 
 def _is_sound(replay: Replay) -> bool:

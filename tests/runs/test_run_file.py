@@ -8,13 +8,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mcdesk import InputError, Run, archive, load_run, load_world
+from mcdesk import InputError, Run, archive, load_comparison, load_run, load_world
 from mcdesk.learners import fitting
 from mcdesk.runs.budget import Budget
+from tests.runs import samples
 from tests.runs.strategies import edits, runs
 from tests.support import DATA, same_memory
 
 SAMPLE = DATA / "format-1.mcrun"
+FAR = {"episode": 10**9}
 
 
 @given(runs(), st.data())
@@ -69,6 +71,25 @@ def test_a_run_of_format_1_replays():
         assert getattr(run.history().replay(400), part).tobytes() == getattr(run.bookmarks[400], part).tobytes()
 
 
+@pytest.mark.parametrize("family", samples.RECIPES)
+def test_a_run_of_format_2_opens_whole(family):
+    run = load_run(DATA / f"format-2-{family}.mcrun")
+    expected = json.loads((DATA / "format-2.json").read_text("utf-8"))[family]
+    world = load_world(DATA / samples.RECIPES[family][0])
+    assert [edit.world for edit in run.edits] == [world, world.with_rules(gamma=0.8)]
+    assert (run.task.setup.method.family.name, samples.facts(run)) == (family, expected)
+    run.edit(world)  # so that a planner has work again
+    run.advance(run.next_goal(), episodes=1)
+    assert run.episodes == expected["counts"][0] + 1
+
+
+def test_a_comparison_on_blackjack_opens_whole():
+    opened = load_comparison(DATA / "format-1-blackjack.mccompare")
+    assert opened.experiment.world == load_world(DATA / "format-2-blackjack.toml")
+    assert opened.results == json.loads((DATA / "format-2.json").read_text("utf-8"))["comparison"]
+    assert list(opened.finals) == [0, 1, 2]
+
+
 def rewritten(tmp_path, name, change):
     path = tmp_path / "changed.mcrun"
     with zipfile.ZipFile(SAMPLE) as old, zipfile.ZipFile(path, "w") as new:
@@ -81,6 +102,11 @@ def rewritten(tmp_path, name, change):
                 data = json.dumps(change(json.loads(data)))
             new.writestr(entry, data)
     return path
+
+
+def out_of_reach(clock):
+    clock["episodes"][-1] = 2**40
+    return clock
 
 
 def test_with_another_random_stream_only_the_bookmarks_replay(tmp_path):
@@ -108,11 +134,30 @@ def test_with_another_random_stream_only_the_bookmarks_replay(tmp_path):
         ("checkpoints/q.npy", lambda q: q.astype(object), "damaged"),
         ("bookmarks/0/steps.npy", lambda steps: steps[:0], "damaged"),
         ("curves.npy", np.ravel, "damaged"),
+        ("curves.npy", lambda curves: curves + np.inf, "damaged"),
+        ("checkpoints/clock.npy", out_of_reach, "damaged"),
+        ("run.json", lambda header: header | {"edits": [header["edits"][0], header["present"] | FAR]}, "damaged"),
     ],
 )
 def test_a_file_that_contradicts_itself_is_refused(tmp_path, name, change, cause):
     with pytest.raises(InputError, match=f"changed.mcrun: .*{cause}"):
         load_run(rewritten(tmp_path, name, change))
+
+
+def test_an_array_whose_header_is_not_even_python_is_refused(tmp_path):
+    with zipfile.ZipFile(SAMPLE) as old, zipfile.ZipFile(path := tmp_path / "changed.mcrun", "w") as new:
+        for entry in old.namelist():
+            new.writestr(entry, old.read(entry).replace(b"), }", b"(,  ") if entry == "tally.npy" else old.read(entry))
+    with pytest.raises(InputError, match="damaged"):
+        load_run(path)
+
+
+def test_a_comparison_whose_finished_runs_took_no_steps_is_refused(tmp_path):
+    comparison = load_comparison(DATA / "format-1.mccompare")
+    comparison.points[0, :, 0, :2] = 0
+    comparison.save(tmp_path / "changed.mccompare")
+    with pytest.raises(InputError, match="damaged"):
+        load_comparison(tmp_path / "changed.mccompare")
 
 
 @given(st.data())
