@@ -32,20 +32,20 @@ def start(make_window: Callable[[], Window]) -> tuple[QApplication, Window]:
     translate_qt()
     window = make_window()
     window.ready.connect(Housekeeping(app).settle)
-    _serve(app, window)
+    serve(app, window)
     window.show()
     if warning:
         complain(window, warning)
     return app, window
 
 
-def _serve(app: QApplication, window: Window) -> None:
+def serve(app: QApplication, window: Window) -> None:
     """The application ends with this window, unless another takes its place."""
     quitting = window.closed.connect(app.quit)
 
     def replace(successor: "MainWindow") -> None:
         QObject.disconnect(quitting)
-        _serve(app, successor)
+        serve(app, successor)
 
     def unexpected(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
         sys.__excepthook__(kind, error, traceback)

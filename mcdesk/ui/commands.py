@@ -331,6 +331,7 @@ class Commands(QObject):
         document = self._window.document
         assert isinstance(document.world, GridWorld)
         dialog = GenerateDialog(self._window, document.world, self._window.look)
+        dialog.errands.failed.connect(self._window.report)
         dialog.accepted.connect(lambda: document.apply(dialog.world))
         show_dialog(dialog)
 

@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from mcdesk.ui.libraries import await_solver
+
 T = TypeVar("T")
 
 
@@ -35,7 +37,7 @@ class Errands(QObject):
         if self._stopped:
             return
         self._count = number = self._count + 1
-        future = self._worker.submit(work)
+        future = self._worker.submit(_carry_out, work)
         self._waiting[number] = future, then, otherwise or self.failed.emit
         future.add_done_callback(lambda _: self._finished.emit(number))
 
@@ -45,6 +47,17 @@ class Errands(QObject):
         self._worker.shutdown()
         self._waiting.clear()
 
+    def abandon(self, heir: QObject) -> None:
+        """Like `stop`, without waiting for long work that is no longer wanted. `heir` owns this until it ends."""
+        self.setParent(heir)
+        self._waiting.clear()
+        self.run(lambda: None, lambda _: self._end())
+        self._stopped = True
+
+    def _end(self) -> None:
+        self.stop()
+        self.deleteLater()
+
     def _deliver(self, number: int) -> None:
         if number in self._waiting:
             future, then, otherwise = self._waiting.pop(number)
@@ -53,3 +66,8 @@ class Errands(QObject):
                 otherwise(error)
             else:
                 then(future.result())
+
+
+def _carry_out(work: Callable[[], T]) -> T:
+    await_solver()
+    return work()

@@ -10,7 +10,7 @@ from mcdesk.runs.budget import Budget
 from mcdesk.ui.commands import Commands
 from mcdesk.ui.compare.window import CompareWindow
 from mcdesk.ui.errands import Errands
-from mcdesk.ui.failures import report
+from mcdesk.ui.failures import Failures
 from mcdesk.ui.files.banner import RecoveryBanner
 from mcdesk.ui.files.exports import Exports
 from mcdesk.ui.files.files import Files
@@ -40,7 +40,7 @@ class MainWindow(QMainWindow):
         self.look = Look(self, str(preferences().value("theme", "system")))
         self.lab = lab = Lab(self, opening.world, self.look)
         self.session, self.document, self.board = lab.session, lab.document, lab.board
-        self.errands = Errands(self)
+        self.errands, self._failures = Errands(self), Failures(self, self.save_work)
         self.files = Files(self, self.document, self.session, self.errands)
         self.exports = Exports(self, self.session, self.look, self.errands)
         self.banner = RecoveryBanner(self.files.recovery, self.errands, self.files.offer)
@@ -186,7 +186,18 @@ class MainWindow(QMainWindow):
 
     def report(self, error: BaseException) -> None:
         self.status.note.clear()
-        report(self, error, self.files.save_as)
+        self._failures.report(error)
+
+    def save_work(self) -> None:
+        """After an unexpected error, in any window: each piece of work in turn."""
+
+        def save_comparison() -> None:
+            if self.compare and self.compare.results.comparison:
+                _bring_forward(self.compare)
+                self.compare.ask_to_save()
+
+        _bring_forward(self)
+        self.files.rescue(save_comparison)
 
     def _name_window(self) -> None:
         name = self.files.path.name if self.files.path else self.document.world.name[:60] or tr("Untitled")
@@ -234,7 +245,7 @@ class MainWindow(QMainWindow):
         self.session.pause()
         self.session.start()  # an errand may be waiting for an answer from the trainer
         self.replay.picker.forget()
-        for errands in (self.errands, self.replay.picker.errands):
+        for errands in self.findChildren(Errands):
             errands.stop()
         self.session.stop()
         self.banner.withdraw()

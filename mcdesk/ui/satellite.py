@@ -12,7 +12,7 @@ from mcdesk.i18n import tr
 from mcdesk.runs.panels import Panel
 from mcdesk.storage import write_atomically
 from mcdesk.ui.errands import Errands
-from mcdesk.ui.failures import report
+from mcdesk.ui.failures import Failures
 from mcdesk.ui.figures.figure import figure_file
 from mcdesk.ui.files.dialogs import ask_to_save_image
 from mcdesk.ui.widgets import action, button, toolbar
@@ -31,6 +31,7 @@ class Satellite(QMainWindow):
         self.main = main
         self.setWindowTitle(f"{title} — mcdesk")
         self.resize(QSize(1300, 760).boundedTo(main.screen().availableSize() - QSize(30, 50)))
+        self._failures = Failures(self, self.save_work)
         self.work, self.files = Errands(self), Errands(self)
         for errands in (self.work, self.files):
             errands.failed.connect(self.report)
@@ -52,7 +53,10 @@ class Satellite(QMainWindow):
         self.addActions([primary, *others])
 
     def report(self, error: BaseException) -> None:
-        report(self, error, self.main.files.save_as)
+        self._failures.report(error)
+
+    def save_work(self) -> None:
+        self.main.save_work()
 
     def export_figure(self, panels: Sequence[Panel], name: str) -> None:
         def write(path: Path, data: bytes) -> None:
@@ -66,7 +70,8 @@ class Satellite(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.hide()
         self.stop()
-        for errands in (self.work, self.files):
-            errands.stop()
+        self.work.abandon(self.main)  # a lesson cannot be cut short, and the main window must not freeze for it
+        self.files.stop()
+        self.main.look.let_go(self)
         self.closed.emit()
         self.deleteLater()

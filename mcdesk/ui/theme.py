@@ -112,8 +112,12 @@ class Look(QObject):
 
     def dress(self, window: QWidget) -> None:
         """Give this theme to a window that is not the first one's child."""
-        self._windows = [*filter(isValid, self._windows), window]
+        self._windows.append(window)
         window.setStyleSheet(self._windows[0].styleSheet())
+
+    def let_go(self, window: QWidget) -> None:
+        """Of a closed window, and so of the results that it holds."""
+        self._windows = [each for each in self._windows if each is not window]
 
     def choose(self, choice: str) -> None:
         self.choice = choice

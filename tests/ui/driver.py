@@ -3,7 +3,7 @@
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QFileDialog, QLineEdit, QMessageBox, QToolButton
 
 from mcdesk.ui.errands import Errands
 
@@ -129,9 +129,31 @@ class Driver:
         name = dialog.findChild(QLineEdit, "fileNameEdit")
         name.setText(str(path))  # QTest can type only ASCII
         QTest.keyClick(name, Qt.Key.Key_Return)
-        self.wait(lambda: not self.dialogs(QFileDialog) and not any(e.busy for e in self.window.findChildren(Errands)))
+        self.wait(lambda: dialog not in self.dialogs() and not any(e.busy for e in self.window.findChildren(Errands)))
 
     def paste(self, text):
         QApplication.clipboard().setText(text)
         self.keys("Ctrl+V")
         self.wait(lambda: not self.window.errands.busy)
+
+
+class Beside(Driver):
+    """On the side window that `chord` opens."""
+
+    def __init__(self, lab, chord, name):
+        lab.keys(chord)
+        self.qtbot, self.window = lab.qtbot, getattr(lab.window, name)
+        self.activate(self.window)
+
+    def press(self, text):
+        self.click(next(each for each in self.window.findChildren(QToolButton) if each.text() == text))
+
+    def click_row(self, table, row):
+        self.click(table.viewport(), table.visualRect(table.model().index(row, 0)).center())
+
+    def run(self, seeds=4, steps="60k"):
+        self.enter(self.window.form.seeds, seeds)
+        self.enter(self.window.form.amount, steps)
+        self.press("Run")
+        self.wait(lambda: self.window.run.text() == "Run")
+        return self.window.results.comparison

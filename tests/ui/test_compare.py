@@ -1,37 +1,20 @@
 import csv
+import threading
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QToolButton
+from PySide6.QtWidgets import QApplication
 
 from mcdesk import Run, compare, lesson, load_comparison, load_world
 from mcdesk.lessons.catalogue import LESSONS
+from mcdesk.lessons.lesson import Lesson
 from mcdesk.runs.panels import Caption, Grid, Heat
 from mcdesk.ui.compare import window as compare_window
+from mcdesk.ui.errands import Errands
 from tests.support import DATA
-from tests.ui.driver import Answer, Driver
-
-
-class Beside(Driver):
-    def __init__(self, lab, chord, name):
-        lab.keys(chord)
-        self.qtbot, self.window = lab.qtbot, getattr(lab.window, name)
-        self.activate(self.window)
-
-    def press(self, text):
-        self.click(next(each for each in self.window.findChildren(QToolButton) if each.text() == text))
-
-    def click_row(self, table, row):
-        self.click(table.viewport(), table.visualRect(table.model().index(row, 0)).center())
-
-    def run(self, seeds=4, steps="60k"):
-        self.enter(self.window.form.seeds, seeds)
-        self.enter(self.window.form.amount, steps)
-        self.press("Run")
-        self.wait(lambda: self.window.run.text() == "Run")
-        return self.window.results.comparison
+from tests.ui.driver import Answer, Beside
 
 
 @pytest.fixture
@@ -157,3 +140,15 @@ def test_the_episode_length_slider(lab):
         QTest.keyClick(slider, key)
         gallery.wait(lambda: gallery.window.outcome)
         assert gallery.window.outcome.facts == lesson("episode-length", episode_length=length).facts
+
+
+def test_closing_the_lessons_does_not_wait_for_the_one_being_computed(lab, monkeypatch):
+    begun, may_end, ended = threading.Event(), threading.Event(), []
+    monkeypatch.setattr(Lesson, "run", lambda *_, **__: (begun.set(), ended.append(may_end.wait(20))))
+    errands = len(lab.window.findChildren(Errands))
+    gallery = Beside(lab, "Ctrl+L", "lessons")
+    gallery.wait(begun.is_set)
+    gallery.keys("Ctrl+W")
+    assert (lab.window.lessons, ended) == (None, [])
+    may_end.set()
+    lab.wait(lambda: len(lab.window.findChildren(Errands)) == errands)

@@ -211,6 +211,13 @@ class CompareWindow(Satellite):
         self._saved = self.results.comparison
         self.close()
 
+    def save_work(self) -> None:
+        """Its own work comes first."""
+        if self.results.comparison:
+            self.ask_to_save(self.main.files.rescue)
+        else:
+            super().save_work()
+
     def ask_to_save(self, then: Callable[[], object] = lambda: None) -> None:
         comparison, complete = self.results.comparison, self._cancel is None
 

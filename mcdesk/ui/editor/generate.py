@@ -25,8 +25,8 @@ class GenerateDialog(QDialog):
         self.setWindowTitle(tr("Generate a map"))
         self.world = world
         self._recipe = Recipe()
-        self._errands = Errands(self)
-        self.finished.connect(self._errands.stop)
+        self.errands = Errands(self)
+        self.finished.connect(self.errands.stop)
 
         self.form = Form(RECIPE_OPTIONS)
         self.form.changed.connect(self._change)
@@ -46,7 +46,7 @@ class GenerateDialog(QDialog):
         recipe, world = self._recipe, self.world
         values = asdict(recipe)
         self.form.show_values(values, applying(RECIPE_OPTIONS, values))
-        self._errands.run(lambda: generated(world, recipe) if recipe is self._recipe else None, self._show)
+        self.errands.run(lambda: generated(world, recipe) if recipe is self._recipe else None, self._show)
 
     def _show(self, world: GridWorld | None) -> None:
         if world:
@@ -54,4 +54,4 @@ class GenerateDialog(QDialog):
             self._preview.show_picture(Picture(world))
 
     def _accept_when_drawn(self) -> None:
-        self._errands.run(lambda: None, lambda _: self.accept())
+        self.errands.run(lambda: None, lambda _: self.accept())

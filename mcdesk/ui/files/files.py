@@ -219,16 +219,31 @@ class Files(QObject):
         self._ask_where(
             tr("Save as"),
             ("mcrun", "toml") if self.holds_run and not self._session.problem else ("toml", "mcrun"),
-            then,
+            partial(self._save_to, then=then),
         )
 
     def save_run_as(self, then: Then = _nothing) -> None:
-        self._ask_where(tr("Save the run"), ("mcrun",), then)
+        self._ask_where(tr("Save the run"), ("mcrun",), partial(self._save_to, then=then))
 
-    def _ask_where(self, title: str, suffixes: tuple[str, ...], then: Then) -> None:
+    def rescue(self, then: Then = _nothing) -> None:
+        """Save after an unexpected error, asking as little as can be of the parts that may have failed.
+
+        A changed drawing gets a file of its own, as the run may not have taken it on. The solver is left alone.
+        """
+
+        def save_run() -> None:
+            self._ask_where(tr("Save the run"), ("mcrun",), partial(self._save_run, then=then, score=False))
+
+        trained = self._session.trained
+        if trained and not self._document.modified:
+            save_run()
+        else:
+            self._ask_where(tr("Save as"), ("toml",), partial(self._save_to, then=save_run if trained else then))
+
+    def _ask_where(self, title: str, suffixes: tuple[str, ...], save: Callable[[Path], object]) -> None:
         kinds = {"toml": tr("World"), "mcrun": tr("Run, with its world")}
         name = self.path.stem if self.path else self._document.world.name or tr("Untitled")
-        ask_to_save(self._window, title, name, {s: kinds[s] for s in suffixes}, lambda path: self._save_to(path, then))
+        ask_to_save(self._window, title, name, {s: kinds[s] for s in suffixes}, save)
 
     def _save_to(self, path: Path, then: Then) -> None:
         world, original = self._document.world, self._text
@@ -248,13 +263,13 @@ class Files(QObject):
         else:
             self._errands.run(write_world, saved)
 
-    def _save_run(self, path: Path, then: Then) -> None:
+    def _save_run(self, path: Path, then: Then, score: bool = True) -> None:
         asked = self._session.trainer.call(lambda run: run.contents())
 
         def write() -> _RunState:
             from mcdesk.runs.run_file import write_run
 
-            write_run(contents := asked.result(), path)
+            write_run(contents := asked.result(), path, score)
             return contents.history.episodes, contents.history.task, tuple(sorted(contents.bookmarks))
 
         def saved(state: _RunState) -> None:

@@ -22,6 +22,7 @@ class _Steps(TitledRows):
     def tell(self, story: Story | None) -> None:
         self.beginResetModel()
         self.story, self.position, self._titles = story, 0, story.titles() if story else ()
+        self._row = None, []
         self.endResetModel()
 
     def rowCount(self, parent: Index = ROOT) -> int:

@@ -15,7 +15,7 @@ from mcdesk.i18n import tr
 from mcdesk.tictactoe.game import MARKS, Array, O, X
 from mcdesk.tictactoe.match import Match
 from mcdesk.tictactoe.record import GameRecord
-from mcdesk.ui.failures import report
+from mcdesk.ui.failures import Failures
 from mcdesk.ui.files.dialogs import ask_to_open, ask_to_save
 from mcdesk.ui.panels.form import finish_typing
 from mcdesk.ui.preferences import preferences
@@ -40,6 +40,7 @@ class TicTacToeWindow(QMainWindow):
         self.setWindowTitle(tr("Tic-tac-toe") + " — mcdesk")
         self.look = look = look or Look(self, str(preferences().value("theme", "system")))
         self.match, self.coach = Match(), Coach(self)
+        self._failures = Failures(self, self._ask_to_save)
         self._scores: Mapping[int, Array] = {}
         self._kept: Player | None = None
         self._shown_record: GameRecord | None = None
@@ -128,7 +129,7 @@ class TicTacToeWindow(QMainWindow):
     def report(self, error: BaseException) -> None:
         if not self.coach.training:
             self.training.show_progress(None)
-        report(self, error, self._ask_to_save)
+        self._failures.report(error)
 
     def _refresh(self) -> None:
         match = self.match

@@ -10,6 +10,7 @@ from mcdesk.errors import InputError
 from mcdesk.learners.settings import Settings
 from mcdesk.runs.budget import Budget, default_budget
 from mcdesk.runs.task import Task
+from mcdesk.ui.libraries import await_solver
 from mcdesk.ui.training.trainer import Update
 from mcdesk.worlds.table import Bools
 
@@ -73,7 +74,8 @@ class Judge(QThread):
         self._wake.set()
 
     def run(self) -> None:
-        from mcdesk.runs.reference import References  # loads scipy
+        await_solver()
+        from mcdesk.runs.reference import References
 
         references = References()
         solved: Task | None = None

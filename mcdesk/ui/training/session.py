@@ -9,6 +9,7 @@ from mcdesk.runs.budget import Budget
 from mcdesk.runs.snapshot import Snapshot
 from mcdesk.runs.task import Task
 from mcdesk.ui.canvas.layers import Knowledge
+from mcdesk.ui.libraries import want_solver
 from mcdesk.ui.training.judge import Judge, Prepared
 from mcdesk.ui.training.trainer import Trainer, Update
 from mcdesk.worlds.world import World
@@ -40,6 +41,7 @@ class Session(QObject):
         self.verdict: Verdict | None = None
         self.findings: list[Finding] | None = None
         self.running = False
+        self._asked_to_learn = False
         self.ready = False  # the learner is compiled
         self._valid_from = 0  # updates from before this command are about another run
         self._steered_at = 0  # and those from before this one do not know whether it should be running
@@ -58,6 +60,7 @@ class Session(QObject):
         self.judge.set_task(self.task)
 
     def start(self) -> None:
+        want_solver()
         self.judge.start()
         self.trainer.start()
 
@@ -74,6 +77,11 @@ class Session(QObject):
     @property
     def episodes(self) -> int:
         return self.update.snapshot.episodes if self.update else 0
+
+    @property
+    def trained(self) -> bool:
+        """The run may have learned something, even if the trainer failed before it could say so."""
+        return self._asked_to_learn or bool(self.episodes)
 
     @property
     def knowledge(self) -> Knowledge:
@@ -103,17 +111,20 @@ class Session(QObject):
         if self.running:
             self.pause()
         elif not self.problem:
+            self._asked_to_learn = True
             self._steer(self.trainer.train(), running=True)
 
     def step(self) -> None:
+        self._asked_to_learn = True
         self._steer(self.trainer.step(), running=False)
 
     def pause(self) -> None:
         self._steer(self.trainer.pause(), running=False)
 
     def set_budget(self, budget: Budget | None) -> None:
-        self.budget = budget
-        self.trainer.set_budget(budget)
+        """One that the method cannot count, such as a comparison's steps for a planner, gives way to its own."""
+        self.budget = budget if budget and budget.unit in self.task.setup.method.budgets else None
+        self.trainer.set_budget(self.budget)
         self.task_changed.emit()
 
     def _steer(self, serial: int, running: bool) -> None:
@@ -132,7 +143,7 @@ class Session(QObject):
         self.verdict = self.findings = None
         if new_run is not None:
             self.run_replacing.emit()
-            self._valid_from, self.update = new_run, None
+            self._valid_from, self.update, self._asked_to_learn = new_run, None, False
         for signal in (self.task_changed, self.tables_changed, self.curves_changed, self.findings_changed):
             signal.emit()
 
@@ -149,7 +160,8 @@ class Session(QObject):
         self.curves_changed.emit()
 
     def _on_failure(self, error: Exception) -> None:
-        self.pause()
+        if self.running:  # any command brings a new snapshot, and with it perhaps the same error, without end
+            self.pause()
         self.failed.emit(error)
 
     def _on_prepared(self, task: Task, prepared: Prepared) -> None:

@@ -16,6 +16,7 @@ from mcdesk.runs.curves import CurveLog
 from mcdesk.runs.pace import SPEEDING_UP, Pace
 from mcdesk.runs.snapshot import Snapshot
 from mcdesk.runs.task import Task
+from mcdesk.ui.libraries import await_solver
 
 if TYPE_CHECKING:
     from mcdesk.runs.run import Run
@@ -95,7 +96,7 @@ class Trainer(QThread):
     def set_budget(self, budget: Budget | None) -> int:
         def command() -> None:
             self._budget = budget
-            if self._run:
+            if self._run and not self._fresh:  # otherwise it is meant for the run to come
                 self._run.budget, self._run.goal = budget, None
                 self._aim_again()
 
@@ -141,6 +142,7 @@ class Trainer(QThread):
     # The worker's thread.
 
     def run(self) -> None:
+        await_solver()
         while self._alive:
             try:
                 self._obey()

@@ -1,0 +1,146 @@
+"""An unexpected error is shown, and its Save button really saves the work."""
+
+import sys
+import threading
+
+import pytest
+from PySide6.QtWidgets import QFileDialog, QMessageBox
+
+from mcdesk import Run, load_comparison, load_run, load_world
+from mcdesk.learners.learner import Learner
+from mcdesk.lessons.lesson import Lesson
+from mcdesk.runs.reference import References
+from mcdesk.tictactoe import training
+from mcdesk.tictactoe.player_file import load_player
+from mcdesk.ui import libraries
+from mcdesk.ui.application import serve
+from mcdesk.ui.canvas.canvas import Canvas
+from mcdesk.ui.editor import generate
+from tests.support import same_memory
+from tests.ui.driver import Answer, Beside
+
+
+def fail(*_, **__):
+    raise ZeroDivisionError("planted")
+
+
+@pytest.fixture
+def working(lab, qapp, monkeypatch):
+    """With a drawing and a run to lose, and the application's own hook for errors."""
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    monkeypatch.setattr(qapp, "quit", lambda: None)
+    serve(qapp, lab.window)
+    lab.drag((1, 5))
+    lab.train(40)
+    return lab
+
+
+def save_world_and_run(lab, folder):
+    lab.name_file(folder / "world.toml")
+    lab.name_file(folder / "run.mcrun")
+    assert load_world(folder / "world.toml") == lab.world != load_world("zhao-5x5")
+    return folder / "run.mcrun"
+
+
+@pytest.mark.parametrize(
+    ("owner", "name"),
+    [(Learner, "learn"), (Run, "snapshot"), (Run, "_add_point"), (References, "get"), (Canvas, "frame")],
+    ids=["learning", "reporting", "curves", "solving", "painting"],
+)
+def test_the_world_and_the_run_are_saved_while_the_fault_lasts(working, monkeypatch, tmp_path, owner, name):
+    lab = working
+    with monkeypatch.context() as broken:
+        broken.setattr(owner, name, fail)
+        lab.keys("F5")
+        lab.dialog(QMessageBox)
+        lab.wait(lambda: not lab.session.running)
+        lab.click(lab.dialog(QMessageBox).checkBox())
+        assert "ZeroDivisionError: planted" in lab.answer(Answer.Save)
+        path = save_world_and_run(lab, tmp_path)
+    saved = load_run(path)
+    assert saved.episodes >= 40
+    assert same_memory(saved, Run(lab.world).train(episodes=saved.episodes))
+
+
+def test_a_drawing_that_the_trainer_could_not_take_on_is_saved_beside_the_run(working, monkeypatch, tmp_path):
+    before = working.world
+    monkeypatch.setattr(Run, "take_on", fail)
+    working.drag((1, 4))
+    working.answer(Answer.Save)
+    saved = load_run(save_world_and_run(working, tmp_path))
+    assert (saved.task.world, saved.episodes) == (before, 40)
+    assert working.world != before
+
+
+def test_an_error_that_comes_with_every_paint_does_not_cover_the_file_dialog(working, monkeypatch):
+    paints = []
+    with monkeypatch.context() as broken:
+        broken.setattr(Canvas, "frame", lambda _: paints.append(None) or fail())
+        working.window.board.learned.update()
+        working.answer(Answer.Save)
+        paints.clear()
+        working.window.board.learned.update()
+        working.wait(lambda: paints)
+        assert list(map(type, working.dialogs())) == [QFileDialog]
+    working.dialog(QFileDialog).reject()
+
+
+def test_a_failing_solver_is_not_asked_again_and_again(working, monkeypatch):
+    monkeypatch.setattr(References, "judge", fail)
+    working.keys("F6")
+    working.dialog(QMessageBox)
+    sent = working.session.trainer.pause()
+    with working.qtbot.waitSignal(working.session.failed):
+        pass
+    assert working.session.trainer.set_budget(None) == sent + 1  # the failure led to no command of its own
+    working.click(working.dialog(QMessageBox).checkBox())
+    working.answer(Answer.Close)
+
+
+def test_an_error_in_a_comparison_saves_it_and_then_the_rest(working, monkeypatch, tmp_path):
+    comparing = Beside(working, "Ctrl+K", "compare")
+    results = comparing.run(seeds=2, steps=500).results
+    with monkeypatch.context() as broken:
+        broken.setattr(Learner, "learn", fail)
+        comparing.press("Run")
+        comparing.answer(Answer.Save)
+        comparing.name_file(tmp_path / "kept.mccompare")
+        path = save_world_and_run(working, tmp_path)
+    assert (load_comparison(tmp_path / "kept.mccompare").results, load_run(path).episodes) == (results, 40)
+
+
+def test_an_error_in_a_lesson_saves_the_work_in_the_lab(working, monkeypatch, tmp_path):
+    gallery = Beside(working, "Ctrl+L", "lessons")
+    monkeypatch.setattr(Lesson, "run", fail)
+    gallery.keys("Down")
+    gallery.answer(Answer.Save)
+    assert load_run(save_world_and_run(working, tmp_path)).episodes == 40
+
+
+def test_an_error_in_tic_tac_toe_saves_the_player(lab, monkeypatch, tmp_path):
+    game = Beside(lab, "Ctrl+T", "tictactoe")
+    game.wait(lambda: game.window.match.player)
+    monkeypatch.setattr(training, "growing", fail)
+    game.keys("F5")
+    game.answer(Answer.Save)
+    game.name_file(tmp_path / "kept.mcplayer")
+    assert load_player(tmp_path / "kept.mcplayer").games == game.window.match.player.games
+
+
+def test_an_error_in_a_dialog_is_not_swallowed(lab, monkeypatch):
+    monkeypatch.setattr(generate, "generated", fail)
+    lab.keys("Ctrl+G")
+    assert "planted" in lab.answer(Answer.Close)
+    lab.dialog(generate.GenerateDialog).reject()
+
+
+def test_no_worker_begins_while_another_is_loading_scipy(launch, monkeypatch):
+    alone = {}
+
+    def load(_):
+        alone[threading.get_ident()] = libraries._loading.locked()
+
+    monkeypatch.setattr(libraries, "import_module", load)
+    lab = launch()
+    lab.paste("S.T")
+    assert list(alone.values()) == [True] * 3  # the trainer, the judge and the errands
