@@ -1,97 +1,85 @@
-"""A seeded random walk over the window. An exception or a Qt warning on the way fails it."""
+"""A seeded random walk over the window. MCDESK_WANDER sets its length and MCDESK_WANDER_SEED its seed."""
 
 import os
-import random
+import sys
+import time
 
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtCore import qWarning
+from PySide6.QtWidgets import QDialog
 
-from mcdesk import parse_world
-from mcdesk.ui.editor.tools import SHAPES, TOOLS
-from mcdesk.ui.panels.form import Choice, NumberField
-from mcdesk.worlds.loading import BUILT_IN
+from mcdesk import i18n, parse_world
+from mcdesk.learners.algorithms import ALGORITHMS
+from mcdesk.learners.learner import Learner
+from mcdesk.ui import language
 from mcdesk.worlds.saving import world_text
-from tests.ui.driver import LEFT, RIGHT, Answer
+from tests.ui.driver import Beside
+from tests.ui.wandering.moves import MOVES
+from tests.ui.wandering.walk import Walk
+from tests.ui.wandering.watch import Watch
 
-ACTIONS = int(os.environ.get("MCDESK_WANDER", "250"))
-KEYS = [
-    *(tool.key for tool in (TOOLS | SHAPES).values()),
-    *["F5", "F6", "F8", "Ctrl+Z", "Esc"] * 4,
-    *[
-        "1",
-        "2",
-        "3",
-        "4",
-        "5",
-        "6",
-        "0",
-        "+",
-        "-",
-        "]",
-        "F7",
-        "Shift+F7",
-        "F11",
-        "Ctrl+Shift+Z",
-        "Ctrl+B",
-        "Ctrl+]",
-        "Ctrl+[",
-    ],
-    *["Left", "Right", "Up", "Down", "Shift+Right", "Space", "Delete", "End", "PgDown", "Ctrl+G", "Ctrl+E", "Ctrl+N"],
-    *["Ctrl+C", "Ctrl+V", "F1", "Ctrl+Shift+N"],
-]
+ACTIONS = int(os.environ.get("MCDESK_WANDER", "200"))
+SEED = int(os.environ.get("MCDESK_WANDER_SEED", "0"))
+LONG = 5000  # by half of this, all libraries and kernels are loaded and the caches are full
+# Over the second half. Keeping one small run, replay or dialog for each that was made would come to several times this.
+MOST_MEGABYTES, MOST_OBJECTS = 30, 10_000
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_nothing_that_a_user_does_breaks_the_window(lab, seed):
-    chance, window = random.Random(seed), lab.window
-
-    def draw():
-        cells = [
-            tuple(chance.randint(1, side) for side in window.board.chart.shape) for _ in range(chance.randint(1, 3))
-        ]
-        if not window.replaying:
-            lab.drag(*cells, button=chance.choice([LEFT, LEFT, RIGHT]), release=chance.random() < 0.9)
-
-    def change_a_field():
-        lab.lab.tabs.setCurrentIndex(chance.randrange(4))
-        fields = [field for kind in (Choice, NumberField) for field in window.findChildren(kind) if field.isVisible()]
-        field = chance.choice(fields or [None])
-        if isinstance(field, Choice):
-            QTest.keyClick(field, chance.choice([Qt.Key.Key_Up, Qt.Key.Key_Down]))
-        elif field:
-            lab.enter(field, chance.choice([0, 1, 1, 0.5, 0.99, -1, 2, 7, 30, "x"]))
-
-    def use_a_fix():
-        for card in lab.lab.diagnosis.cards[:1]:
-            if card.fix.isVisible():
-                lab.click(card.fix)
-
-    def press():
-        lab.keys(chance.choice(KEYS))
-
-    def open_a_world():
-        window.files.open(chance.choice([*BUILT_IN, "gym:FrozenLake-v1", "gym:Taxi-v4"]))
-        lab.wait(lambda: not window.errands.busy)  # or its question may come while a key waits for the window
-
-    for _ in range(ACTIONS):
-        chance.choices([press, draw, change_a_field, use_a_fix, open_a_world], [50, 20, 20, 5, 3])[0]()
-        for _ in range(chance.choice([1, 1, 10])):
-            QApplication.processEvents()
-            lab.session.trainer.call(len).exception()  # a round trip through the worker
-        close_dialogs(lab, chance)
-    lab.wait(lambda: not close_dialogs(lab, chance) and not window.errands.busy)
-    lab.settle()
-    close_dialogs(lab, chance)
-    assert lab.session.task.world == lab.world == parse_world(world_text(lab.world))
+@pytest.fixture
+def walk(launch, monkeypatch, terminal, tmp_path):
+    monkeypatch.setattr(language, "_chinese_fonts", lambda: ["Some Hei"])
+    interval, watch = sys.getswitchinterval(), Watch(monkeypatch, terminal)
+    sys.setswitchinterval(0.0002)  # as the application does
+    with i18n.speaking("en"):
+        yield Walk(launch(), watch, SEED, tmp_path)
+    language.translate_qt()
+    sys.setswitchinterval(interval)
+    watch.stop()
 
 
-def close_dialogs(lab, chance):
-    for dialog in (dialogs := lab.dialogs()):
-        assert dialog.objectName() != "failure", dialog.detailedText()
-        if isinstance(dialog, QMessageBox) and dialog.button(Answer.Discard) and chance.random() < 0.7:
-            lab.click(dialog.button(Answer.Discard))
-        else:
-            dialog.close()
-    return dialogs
+def test_nothing_that_a_user_does_breaks_the_window(walk):
+    began, first, counts = time.perf_counter(), walk.census_at_home(), []
+    stages = 10 if ACTIONS >= LONG else 1
+    for stage in range(1, stages + 1):
+        walk.go(ACTIONS // stages)
+        walk.come_to_rest()
+        assert walk.lab.session.task.world == walk.lab.world == parse_world(world_text(walk.lab.world))
+        counts.append(census := walk.census_at_home())
+        if left := census.things - first.things:
+            walk.watch.found(str(sorted(left)), f"Left behind: {dict(left)}")
+        if stages > 1:
+            figures = f"{time.perf_counter() - began:.0f} s, {census.megabytes:.0f} MB, {census.objects} objects"
+            walk.watch.tell(f"{stage * ACTIONS // stages} actions: {figures}")
+    if stages > 1:
+        slowest = {name: round(seconds, 1) for name, seconds in walk.slowest.items()}
+        walk.watch.tell(f"Seen: {dict(walk.seen)}\nSlowest, in seconds: {slowest}")
+    assert list(walk.watch.faults.values()) == []
+    if stages > 1:
+        assert {*ALGORITHMS, *(move.__name__ for move in MOVES), "zh_CN"} <= set(walk.seen)
+        assert {"GridWorld", "Blackjack", "Racetrack", "TableWorld"} <= set(walk.seen)
+        warm, last = counts[stages // 2 - 1], counts[-1]
+        assert last.megabytes - warm.megabytes < MOST_MEGABYTES
+        assert last.objects - warm.objects < MOST_OBJECTS
+
+
+def test_a_closed_comparison_leaves_nothing_behind(walk):
+    first = walk.census_at_home()
+    Beside(walk.lab, "Ctrl+K", "compare").run(seeds=1, steps=100)
+    assert walk.census_at_home().things - first.things == {}
+
+
+def test_the_walk_notices_what_it_is_there_to_find(walk, monkeypatch):
+    walk.watch.tell = lambda _: None
+    first = walk.census_at_home()
+    kept = walk.main.session.trainer.call(lambda run: run).result(), QDialog(walk.main)
+    left = walk.census_at_home().things - first.things
+    assert (left["Run"], left["Qt's QDialog"]) == (1, 1), kept
+
+    qWarning("planted")
+    walk.main.errands.run(lambda: [][0], otherwise=lambda _: None)
+    with monkeypatch.context() as broken:
+        broken.setattr(Learner, "learn", lambda *_: 1 / 0)
+        walk.hands.keys(walk.main, "F6")
+        walk.wait(lambda: len(walk.watch.faults) == 3)
+    told = "".join(walk.watch.faults.values())
+    assert [word in told for word in ("Qt: planted", "IndexError", "ZeroDivisionError")] == [True] * 3
