@@ -56,6 +56,18 @@ def shortfall(run):
     return float(np.nan_to_num(gaps, nan=np.inf).max() / max(np.abs(exact).max(), 1e-12))
 
 
+def played_in_gymnasium(name, policy, episodes=2000):
+    import gymnasium
+
+    env, total = gymnasium.make(name), 0.0
+    for seed in range(episodes):
+        state, over = env.reset(seed=seed)[0], False
+        while not over:
+            state, reward, ended, cut, _ = env.step(policy[state])
+            total, over = total + reward, ended or cut
+    return total / episodes
+
+
 def same_memory(one, other):
     a, b = one.learner.store(), other.learner.store()
     return all(a[name].tobytes() == b[name].tobytes() for name in a)

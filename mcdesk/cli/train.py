@@ -101,7 +101,9 @@ def _print_report(source: str, task: Task, result: "Result", findings: "list[Fin
     world, method = result.world, task.setup.method
     print(tr("{method} on {world}, seed {seed}", method=tr(method.title), world=source, seed=result.settings.seed))
     values = np.where(result.acting & ~result.visits.any(axis=-1), np.nan, result.values)  # unvisited is not zero
-    title = tr("Values") if result.settings.estimate == "states" else tr("Values, V = Σ π·Q")
+    title = (
+        tr("Values") if result.settings.estimate == "states" or not method.family.samples else tr("Values, V = Σ π·Q")
+    )
     actions = tr("Arrows") if world.as_rows else tr("action")
     print_tables(world, values, result.policy, (title * method.family.has_values, actions))
     print()

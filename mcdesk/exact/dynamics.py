@@ -23,7 +23,9 @@ class Dynamics:
 
     def __init__(self, table: Table) -> None:
         self.table = table
-        weight = np.where(table.ends, 0.0, table.gamma * table.probability).transpose(1, 0, 2).ravel()
+        weight = table.probability.transpose(1, 0, 2).flatten()
+        weight *= table.gamma
+        weight[table.ends.transpose(1, 0, 2).ravel()] = 0
         after = table.next.transpose(1, 0, 2).flatten().astype(np.int32, copy=False)
         offsets = np.arange(0, weight.size + 1, table.next.shape[2], dtype=np.int32)
         self._onward = csr_array((weight, after, offsets), shape=(table.allowed.size, table.states))

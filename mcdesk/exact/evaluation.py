@@ -89,16 +89,17 @@ def _solve(table: Table, edges: tuple[Ints, Ints], weight: Floats, right_side: F
 
 
 def _system(size: int, sources: Ints, targets: Ints, weight: Floats) -> "csc_array[np.float64]":
-    rows, columns = (np.concatenate([np.arange(size), nodes]).astype(np.int32) for nodes in (sources, targets))
+    rows, columns = (np.concatenate([np.arange(size), nodes], dtype=np.int32) for nodes in (sources, targets))
     return csc_array((np.concatenate([np.ones(size), -weight]), (rows, columns)), shape=(size, size))
 
 
 def _elimination_order(table: Table) -> Ints:
     """Each state's place in an order that suits every policy. Found once, as finding it holds the GIL."""
     if table not in _orders:
-        possible = (table.probability > 0) & ~table.ends
-        sources = np.nonzero(possible)[0]
-        system = _system(table.states, sources, table.next[possible], np.full(len(sources), 1e-6))
+        leads_to = np.where((table.probability > 0) & ~table.ends, table.next, -1).reshape(table.states, -1)
+        leads_to.sort(axis=1)
+        distinct = np.diff(leads_to, axis=1, prepend=np.int32(-1)) > 0
+        system = _system(table.states, np.nonzero(distinct)[0], leads_to[distinct], np.full(distinct.sum(), 1e-6))
         # An incomplete factorisation that drops everything is scipy's only way to ask for the order alone.
         _orders[table] = spilu(
             system, drop_tol=1, fill_factor=1, permc_spec="MMD_AT_PLUS_A", **_NO_PIVOTS

@@ -14,8 +14,9 @@ def head_for(table: Table, aims: Bools, usable: Bools) -> tuple[Ints, Bools]:
     """Usable actions that work towards taking one of the pairs `aims`, and the states where there is a way."""
     aims = aims & usable
     goes_on = (table.probability > 0) & ~table.ends & usable[:, :, None]
-    distance = steps_along(np.nonzero(goes_on)[0], table.next[goes_on], np.asarray(aims.any(axis=1)))
-    nearer = goes_on & (distance[table.next] < distance[:, None, None])
+    distance = steps_along(table.sources(goes_on), table.next[goes_on], np.asarray(aims.any(axis=1)))
+    steps = distance.astype(np.float32)
+    nearer = goes_on & (steps[table.next] < steps[:, None, None])
     progress = np.einsum("sak,sak->sa", nearer, table.probability) + aims
     return np.where(usable, progress, -1.0).argmax(axis=1).astype(np.uint8), np.isfinite(distance)
 

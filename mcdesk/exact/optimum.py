@@ -12,7 +12,7 @@ from mcdesk.exact.evaluation import policy_values
 from mcdesk.exact.heading import ending_pairs, head_for, resting_pairs
 from mcdesk.i18n import tr
 from mcdesk.worlds.policy import TIE, tolerance
-from mcdesk.worlds.table import Floats, Ints, Table
+from mcdesk.worlds.table import Bools, Floats, Ints, Table
 
 _GAIN = TIE / 10  # the least that is worth changing an action for
 
@@ -21,25 +21,17 @@ def optimum(table: Table, epsilon: float = 0.0, poll: Callable[[], None] = lambd
     """v*, or with ε the values of the best ε-greedy policy. `poll` is called often, and may raise to give up."""
     if epsilon:
         check_finite(table, poll)
-    dynamics = Dynamics(table)
     choice = _first_policy(table)
     poll()
     values, endless = policy_values(table, choice, epsilon)
     # All ε-greedy policies can go to the same places, so they are not finite in the same states.
     finite = np.isfinite(values)
-    sweeps = 20 + int(1.5 * math.sqrt(table.states))  # enough to carry news across a grid
 
     while True:
         known = np.where(finite, values, 0.0)
-        q = dynamics.q(known)
-        improved = np.where(finite, _improve(dynamics, choice, q), choice)
-        if np.array_equal(improved, choice):
+        if not (candidates := _candidates(table, choice, known, finite, epsilon, poll)):
             break
-        # One improvement carries news of a reward one cell further. Sweeps do so far more cheaply.
-        for _ in range(sweeps):
-            poll()
-            q = dynamics.q(dynamics.best_values(q, epsilon))
-        for candidate in (np.where(finite, _improve(dynamics, improved, q), choice), improved):
+        for candidate in candidates:
             poll()
             new_values, new_endless = policy_values(table, candidate, epsilon)
             gain = (new_values[finite] - known[finite]) / (tolerance(known, _GAIN / 2)[finite] + 1e-300)
@@ -51,8 +43,25 @@ def optimum(table: Table, epsilon: float = 0.0, poll: Callable[[], None] = lambd
             break  # what is left to gain is rounding error
         choice, values, endless = candidate, new_values, new_endless
 
+    dynamics = Dynamics(table)
     solution = dynamics.solution(values, dynamics.q(values), choice, endless)
     return _prefer_ending(table, solution) if endless.any() and not epsilon else solution
+
+
+def _candidates(
+    table: Table, choice: Ints, values: Floats, finite: Bools, epsilon: float, poll: Callable[[], None]
+) -> list[Ints]:
+    """Policies that should be better, the bolder first; none if `choice` is greedy already."""
+    dynamics = Dynamics(table)  # made anew, so that it and a factorisation are never in memory together
+    q = dynamics.q(values)
+    improved = np.where(finite, _improve(dynamics, choice, q), choice)
+    if np.array_equal(improved, choice):
+        return []
+    # One improvement carries news of a reward one cell further. Sweeps carry it across a grid far more cheaply.
+    for _ in range(20 + int(1.5 * math.sqrt(table.states))):
+        poll()
+        q = dynamics.q(dynamics.best_values(q, epsilon))
+    return [np.where(finite, _improve(dynamics, improved, q), choice), improved]
 
 
 def check_finite(table: Table, poll: Callable[[], None] = lambda: None) -> None:

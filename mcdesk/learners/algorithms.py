@@ -135,7 +135,7 @@ ALGORITHMS = {
             variants={
                 ("purpose", "prediction"): {
                     "predicts": True,
-                    "recommended": {"policy": "uniform", "epsilon": 0.1, "averaging": "plain", "start": "pairs"},
+                    "recommended": {"policy": "optimal", "epsilon": 0.1, "averaging": "plain", "start": "pairs"},
                 }
             },
         ),

@@ -42,7 +42,7 @@ def first_pair(model: Model, plan: Plan, memory: Memory, epsilon: int) -> tuple[
 
 @inlined
 def any_start(model: Model, number: int) -> int:
-    return sample(model.starts, ZERO, ONE, u64(len(model.starts)), number)[1]
+    return sample(model.starts, ZERO, u64(len(model.starts)), number)[1]
 
 
 @inlined

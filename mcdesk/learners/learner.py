@@ -2,8 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -20,6 +22,15 @@ from mcdesk.worlds.table import Floats, Ints, Table
 RECENCY = 5.0  # 6/(5 + n) is still an average, but return k of n weighs about (k/n)⁵
 KEPT_AFTER_EDIT = 3.0  # what the old task's returns may count for, together
 _UNNOTED = ANY - 1
+
+
+@dataclass
+class _Shared:
+    table: Table  # held, so that its id is not used again
+    model: Model
+
+
+_models: WeakValueDictionary[tuple[int, str, bool], _Shared] = WeakValueDictionary()
 
 
 def make_learner(table: Table, method: Algorithm, settings: Settings, policy: Ints) -> "Learner":
@@ -113,7 +124,7 @@ class Learner(ABC):
         return self.memory._asdict() | self.extras
 
     def store(self) -> dict[str, Array]:
-        return {name: array.copy() for name, array in self.arrays.items()}
+        return {name: _copy(array) for name, array in self.arrays.items()}
 
     def restore(self, stored: Mapping[str, Array]) -> None:
         """Go back to a stored state. It may come from a file, and kernels trust their indices, so check it."""
@@ -139,7 +150,11 @@ class Learner(ABC):
 
     @cached_property
     def model(self) -> Model:
-        return model_of(self.table, self.settings.start, self.plan.of_states)
+        """Learners of one task, such as a run and its replay, share it: on a large world it takes 100 MB."""
+        key = id(self.table), self.settings.start, self.plan.of_states
+        self._shared = shared = _models.get(key) or _Shared(self.table, model_of(self.table, *key[1:]))
+        _models[key] = shared
+        return shared.model
 
     @property
     def epsilon(self) -> float:
@@ -166,7 +181,8 @@ class Learner(ABC):
 
     def _take_on(self, table: Table, method: Algorithm, settings: Settings) -> None:
         self.table, self.method, self.settings = table, method, settings
-        self.__dict__.pop("model", None)
+        for stale in ("model", "_shared"):
+            self.__dict__.pop(stale, None)
         self.plan = _plan(table, method, settings)
         self.episode = _blank_episode(table, self.plan, self.tally)
 
@@ -175,6 +191,13 @@ class Learner(ABC):
         self.memory.bonus[:] = self.plan.bonus
         if self.plan.temperature:
             soften_all(self.model, self.memory, self.plan.temperature)
+
+
+def _copy(array: Array) -> Array:
+    """A large table of zeros, as at the start, takes no memory until it is written to."""
+    return (
+        np.zeros(array.shape, array.dtype) if array.size > 100_000 and not array.view(np.uint8).any() else array.copy()
+    )
 
 
 def _plan(table: Table, method: Algorithm, s: Settings) -> Plan:

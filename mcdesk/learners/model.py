@@ -11,6 +11,7 @@ from mcdesk.worlds.table import Floats, Table
 
 Array = NDArray[Any]
 END = u64(2**32 - 1)  # in place of the next state
+_BLOCK = 2**14
 
 # Walker's alias method: a draw picks one of a pair's slots evenly, then the slot's own outcome with
 # chance `keep`, or else its alias. Both next states are at hand, so a step waits for one memory read.
@@ -18,10 +19,9 @@ SLOT = np.dtype([("keep", "u4"), ("alias", "u4"), ("next", "u4"), ("alias_next",
 
 
 class Model(NamedTuple):
-    """pair = state × actions + action; a pair's k-th outcome = k × pairs + pair."""
+    """pair = state × actions + action; a pair's k-th outcome = pair × width + k."""
 
     actions: int
-    pairs: int
     width: int  # outcomes per pair
     even: bool  # each pair's outcomes are equally likely, so no alias is ever needed
     slots: Array  # [outcome] a SLOT
@@ -36,51 +36,55 @@ class Model(NamedTuple):
 
 
 def model_of(table: Table, start: str, of_states: bool) -> Model:
-    def by_outcome(array: Array) -> Array:
-        return array.reshape(table.allowed.size, -1).T.copy()
-
     starts, chances = table.starts(start)
+    by_pair = table.allowed.size, -1
     after = np.where(table.ends, np.uint32(END), table.next.astype(np.uint32))
-    slots = _slots(by_outcome(table.probability), by_outcome(after).ravel())
+    slots = _slots(table.probability.reshape(by_pair), after.reshape(by_pair))
     return Model(
         u64(table.actions),
-        u64(table.allowed.size),
         u64(table.next.shape[2]),
-        bool((slots["keep"].reshape(-1, table.allowed.size)[:, table.allowed.ravel()] == CERTAIN).all()),
+        bool((slots["keep"].reshape(by_pair)[table.allowed.ravel()] == CERTAIN).all()),
         slots,
-        by_outcome(table.reward).ravel(),
-        by_outcome(table.goal[table.next]).ravel(),
+        np.require(table.reward, np.float64, ["C", "W"]).ravel(),  # no copy, if it can be helped
+        table.goal[table.next].ravel(),
         np.arange(table.states, dtype=np.uint32).repeat(table.actions),
         table.allowed.sum(axis=1).astype(np.uint8),
         np.argsort(~table.allowed, axis=1, kind="stable").astype(np.uint8).ravel(),
-        _slots(chances[:, None], starts),
+        _slots(chances[None], starts[None]),
         np.zeros(0, np.uint32) if table.seen_as is None else table.seen_as.astype(np.uint32),
         table.slots(of_states).astype(np.uint32) if of_states or table.seen_as is not None else np.zeros(0, np.uint32),
     )
 
 
 def _slots(chances: Floats, leads_to: Array) -> Array:
-    """Level each column of chances: its emptiest slot is filled up from its fullest, until all are full."""
-    width, columns = chances.shape
-    level = chances * width
-    flat, column = level.ravel(), np.arange(columns)
-    keep, alias = np.full(level.size, CERTAIN, np.uint32), np.arange(level.size, dtype=np.uint32)
-    for _ in range(width - 1 if np.ptp(level) > 1e-12 else 0):
-        poor = level.argmin(axis=0) * columns + column
-        held, flat[poor] = flat[poor], np.inf
-        rich = np.where(np.isinf(level), -1, level).argmax(axis=0) * columns + column
+    """From [row, outcome] arrays. A block of rows at a time, so that the work takes little memory."""
+    (rows, width), slots = chances.shape, np.empty(chances.shape, SLOT)
+    uneven = bool(np.ptp(chances) * width > 1e-12)
+    for first in range(0, rows, _BLOCK):
+        rows_in, block = np.arange(first, min(first + _BLOCK, rows)), slots[first : first + _BLOCK]
+        keep, alias = (array.T for array in _levelled(np.array(chances[rows_in].T * width, order="C"), uneven))
+        block["keep"], block["alias"] = keep, rows_in[:, None] * width + alias
+        block["next"], block["alias_next"] = leads_to[rows_in], leads_to[rows_in[:, None], alias]
+    return slots.ravel()
+
+
+def _levelled(level: Floats, uneven: bool) -> tuple[Array, Array]:
+    """In each column the emptiest slot is filled up from the fullest, until all are full."""
+    keep, alias, column = np.full(level.shape, CERTAIN), np.indices(level.shape)[0], np.arange(level.shape[1])
+    for _ in range((len(level) - 1) * uneven):
+        poor = level.argmin(axis=0), column
+        held, level[poor] = level[poor], np.inf
+        rich = np.where(np.isinf(level), -1, level).argmax(axis=0)
         keep[poor], alias[poor] = np.rint(held.clip(0, 1) * CERTAIN), rich
-        flat[rich] -= 1 - held
-    slots = np.empty(level.size, SLOT)
-    slots["keep"], slots["alias"], slots["next"], slots["alias_next"] = keep, alias, leads_to, leads_to[alias]
-    return slots
+        level[rich, column] -= 1 - held
+    return keep, alias
 
 
 @inlined
-def sample(slots: Array, first: int, stride: int, count: int, number: int) -> tuple[int, int]:
-    """One of the `count` entries that stand `stride` apart from `first` on, and where it leads."""
+def sample(slots: Array, first: int, count: int, number: int) -> tuple[int, int]:
+    """One of the `count` entries from `first` on, and where it leads."""
     scaled = number * count
-    index = first + (scaled >> u64(31)) * stride
+    index = first + (scaled >> u64(31))
     slot = slots[index]
     # Arithmetic, not an `if`: the processor would guess a branch on chance wrong half the time.
     other = u64(scaled & u64(CERTAIN - 1) >= slot.keep) * END
@@ -91,9 +95,9 @@ def sample(slots: Array, first: int, stride: int, count: int, number: int) -> tu
 def step(model: Model, pair: int, number: int) -> tuple[int, int]:
     """Take an action: the outcome, and the next state or END."""
     if model.even:
-        outcome = below(model.width, number) * model.pairs + pair
+        outcome = pair * model.width + below(model.width, number)
         return outcome, u64(model.slots[outcome].next)
-    return sample(model.slots, pair, model.pairs, model.width, number)
+    return sample(model.slots, pair * model.width, model.width, number)
 
 
 @inlined

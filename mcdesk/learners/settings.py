@@ -29,7 +29,7 @@ class Settings:
         N_("Policy"),
         N_("The policy that prediction evaluates, or that control starts from."),
         choices={
-            "random": N_("random arrows"),
+            "random": N_("random"),
             "uniform": N_("uniform"),
             "optimal": N_("optimal"),
             "drawn": N_("the world's own"),
@@ -116,8 +116,8 @@ class Settings:
     start: str = option(
         "cells",
         N_("Episodes start"),
-        N_("With any pair (exploring starts), in any cell with the policy's action, or only at S."),
-        choices={"pairs": N_("with any pair"), "cells": N_("in any cell"), "start": N_("only at S")},
+        N_("With any pair (exploring starts), in any state with the policy's action, or where the task starts."),
+        choices={"pairs": N_("with any pair"), "cells": N_("in any state"), "start": N_("at the start")},
     )
     visit: str = option(
         "first",

@@ -53,7 +53,7 @@ class Setup:
         setup = replace(setup, changes={name: value for name, value in setup.changes.items() if name in setup.in_use})
         if setup.chosen.get("estimate") == "states" and setup.chosen.get("start") == "pairs":
             if "start" in changes:
-                raise InputError(tr("state values need the policy's own first action; start in any cell"), "start")
+                raise InputError(tr("state values need the policy's own first action; start in any state"), "start")
             return setup.changed(start="cells")
         return setup
 

@@ -160,7 +160,7 @@ _LESSONS = (
         N_("Improving after each episode, or each sweep"),
         N_(
             "The policy can wait until every start has been tried, or change after each episode, on estimates that "
-            "are still rough. The second is generalised policy iteration. Both get there; the more episodes a sweep "
+            "are still rough. Both are generalised policy iteration, and both get there; the more episodes a sweep "
             "takes, the longer the first acts on old news."
         ),
         "contests.when_to_improve",
@@ -183,7 +183,8 @@ _LESSONS = (
         N_(
             "Both start from the same arrows, evaluate them, and turn each to its best action. Policy iteration "
             "works Q out from the model; MC Basic measures it by rollouts. Where nothing slips, a rollout is exact "
-            "and only ties tell them apart. With slip, MC Basic takes 100 episodes per pair and is still noisy."
+            "and only ties tell them apart: MC Basic breaks them at random, which here happens to help. "
+            "With slip, MC Basic takes 100 episodes per pair and is still noisy."
         ),
         "relatives.basic_and_planning",
         {
@@ -193,7 +194,7 @@ _LESSONS = (
     ),
     Lesson(
         "mc-and-td",
-        N_("Monte Carlo beside TD (Sutton & Barto, Example 6.2)"),
+        N_("Monte Carlo beside TD (S&B, Example 6.2)"),
         N_(
             "A walk goes left or right at random, and pays 1 if it ends on the right. Monte Carlo waits for the end "
             "and learns from the whole return. TD learns at each step from the next state's estimate, which is "
@@ -216,7 +217,7 @@ _LESSONS = (
     ),
     Lesson(
         "cliff",
-        N_("Sarsa and Q-learning on the cliff (Example 6.6)"),
+        N_("Sarsa and Q-learning on the cliff (S&B, Example 6.6)"),
         N_(
             "Q-learning learns the optimal path, along the edge, but its own exploring moves keep throwing it off. "
             "Sarsa learns the values of the policy that it really follows, random moves included, and so keeps its "
@@ -227,7 +228,7 @@ _LESSONS = (
     ),
     Lesson(
         "blackjack-values",
-        N_("Blackjack: a policy's values (Figure 5.1)"),
+        N_("Blackjack: a policy's values (S&B, Figure 5.1)"),
         N_(
             "The player sticks only on 20 or 21. Monte Carlo needs none of the odds: it deals hands and averages what "
             "came of each. The values jump in the rows where the player sticks, and sag when the dealer shows an ace."
@@ -237,7 +238,7 @@ _LESSONS = (
     ),
     Lesson(
         "blackjack-policy",
-        N_("Blackjack: the optimal policy (Figure 5.2)"),
+        N_("Blackjack: the optimal policy (S&B, Figure 5.2)"),
         N_(
             "Exploring Starts, as printed, begins with the policy that sticks on 20 and deals every hand with either "
             "first action. Most of the chart is soon right. The last few states are near-ties, and take millions of "
@@ -248,7 +249,7 @@ _LESSONS = (
     ),
     Lesson(
         "importance-sampling",
-        N_("Ordinary and weighted importance sampling (Example 5.4)"),
+        N_("Ordinary and weighted importance sampling (S&B, Example 5.4)"),
         N_(
             "What is a soft 13 against a 2 worth to a player who sticks on 20? Here the hands are played by another, "
             "who at ε = 1 tosses a coin. Ordinary sampling scales each return by its ratio: unbiased, but wild at "
@@ -259,7 +260,7 @@ _LESSONS = (
     ),
     Lesson(
         "infinite-variance",
-        N_("Infinite variance (Example 5.5)"),
+        N_("Infinite variance (S&B, Example 5.5)"),
         N_(
             "Going left pays 1 and ends one time in ten, and otherwise stays. The target policy always goes left, "
             "but the behaviour tosses a coin. A run of n lefts has the ratio 2ⁿ, so ordinary sampling waits for "

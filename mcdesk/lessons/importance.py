@@ -57,6 +57,7 @@ def infinite_variance(episodes: int) -> Outcome:
     for sampling, task in tasks.items():
         estimates = 1 + prediction_errors(task, counts, 10)[0][:, :, 0]
         series = [Series(str(seed), counts, np.minimum(run, _HIGHEST)) for seed, run in enumerate(estimates)]
+        series.append(Series(tr("exact"), counts, np.ones(len(counts)), dashed=True))
         title = tr("{sampling}: seeds 0 to 9", sampling=tr(OPTIONS["sampling"].choices[sampling]))
         charts.append(Lines(title, tr("episodes"), series))
         facts[sampling] = estimates[:, -1].tolist()

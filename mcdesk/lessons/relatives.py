@@ -20,6 +20,7 @@ from mcdesk.runs.task import Task
 from mcdesk.runs.walk import Walk
 from mcdesk.wording import number, short_count
 from mcdesk.worlds.loading import load_world
+from mcdesk.worlds.world import World
 from mcdesk.worlds.world_file import world_from_keys
 
 _ITERATIONS = 16
@@ -47,10 +48,15 @@ def basic_and_planning(iteration: int, slip: float) -> Outcome:
     return Outcome([*grids, chart], finding, facts, InTheLab(world, planner.task.setup))
 
 
+def _random_walk() -> World:
+    moves = [(s, a, s + 2 * a - 1) for s in range(1, 6) for a in range(2)]
+    lines = [f"{s} {a} 1 {to} {int(to == 6)}" + " end" * (to in (0, 6)) for s, a, to in moves]
+    keys = {"kind": "table", "name": tr("A random walk"), "gamma": 1, "states": 7, "actions": ["left", "right"]}
+    return world_from_keys(keys | {"map": "H..S..T", "start": "3 1", "transitions": "\n".join(lines)})
+
+
 def mc_and_td(alpha: float) -> Outcome:
-    # Every move slips to one side or the other.
-    keys = {"map": "H..S..T", "arrows": "*^^^^^*", "gamma": 1, "slip": 1, "stay": False, "target_ends": True}
-    world, counts = world_from_keys({"name": tr("A random walk"), **keys}), np.arange(0.0, 101, 2)
+    world, counts = _random_walk(), np.arange(0.0, 101, 2)
     shared: dict[str, Value] = {"estimate": "states", "start": "start", "initial_q": 0.5, "episode_length": 1000}
     setups = {
         "td": (tr("TD(0), α = {alpha:g}", alpha=alpha), make_setup("td-prediction", changes=shared | {"alpha": alpha})),

@@ -16,10 +16,8 @@ def prediction_errors(task: Task, counts: Floats, seeds: int) -> tuple[Floats, F
     """[seed, count, state] V − v after that many episodes, and the visits behind it. The task must estimate V."""
     truth, actions = reference_for(task, task.settings.epsilon).truth.values, task.table.actions
     errors, visits = np.empty((2, seeds, len(counts), len(truth)))
-    model = None
     for seed in range(seeds):
         learner = make_learner(task.table, task.setup.method, task.with_seed(seed).settings, task.policy)
-        learner.model = model = model or learner.model
         for i, count in enumerate(counts):
             learner.learn(episodes=int(count))
             errors[seed, i], visits[seed, i] = learner.memory.q[::actions] - truth, learner.memory.visits[::actions]

@@ -31,9 +31,10 @@ class History:
     def replay(self, episode: int) -> Replay:
         """Episode number `episode`, from 1, as the learner lived it."""
         if not 1 <= episode <= self.episodes:
-            raise InputError(
-                tr("there is no episode {episode}; this run has {last:,}", episode=episode, last=self.episodes)
-            )
+            counts = {"episode": episode, "last": self.episodes}
+            if self.task.setup.method.family.samples:
+                raise InputError(tr("there is no episode {episode}; this run has {last:,}", **counts))
+            raise InputError(tr("there is no sweep {episode}; this run has {last:,}", **counts))
         after = bisect_left(self.checkpoints, episode, key=lambda checkpoint: checkpoint.episodes)
         again = _Rerun(self, self.checkpoints[after - 1])
         again.advance(episode - 1)

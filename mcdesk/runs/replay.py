@@ -103,7 +103,7 @@ def _slots(tables: Snapshot, steps: NDArray[Any]) -> Ints:
 
 def episode_steps(trace: "Episode", before: Snapshot) -> NDArray[Any]:
     table, length = before.task.table, len(trace.notes)
-    k, pair = np.divmod(trace.outcome[:length], table.allowed.size)
+    pair, k = np.divmod(trace.outcome[:length], table.next.shape[2])
     state, action = np.divmod(pair, table.actions)
     steps = np.zeros(length, STEP)
     steps["state"], steps["action"], steps["return"] = state, action, trace.returns[:length]

@@ -21,7 +21,7 @@ def steps_along(sources: Ints, targets: Ints, goals: Bools) -> Floats:
 def steps_to_goal(table: Table, taken: Bools | None = None) -> Floats:
     """The fewest steps from each state to a target, with luck, using only the pairs `taken`."""
     possible = (table.probability > 0) & (table.allowed if taken is None else taken)[:, :, None]
-    return steps_along(np.nonzero(possible)[0], table.next[possible], table.goal)
+    return steps_along(table.sources(possible), table.next[possible], table.goal)
 
 
 def with_nearing_reward(table: Table, reward: float) -> Table:

@@ -59,6 +59,10 @@ class Table:
         """Most actions end the episode, as in a card game."""
         return bool(np.einsum("sak,sak->", self.probability, self.ends) > self.pairs / 2)
 
+    def sources(self, outcomes: Bools) -> Ints:
+        """The state of each marked outcome, in order. `np.nonzero` would take six times the memory."""
+        return np.arange(self.states, dtype=np.int32).repeat(np.count_nonzero(outcomes, axis=(1, 2)))
+
     def slots(self, of_states: bool) -> Ints:
         """[pair] where in a flattened Q table a learner keeps its estimate. V is kept under action 0."""
         seen = np.arange(self.states) if self.seen_as is None else self.seen_as

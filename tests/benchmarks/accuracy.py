@@ -2,14 +2,13 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-import gymnasium
 import numpy as np
 
 from mcdesk import Run, train
 from mcdesk.comparing.running import cores
 from mcdesk.worlds.blackjack import printed_policy
 from tests.benchmarks.tools import report
-from tests.support import CONTROL, random_world, shortfall
+from tests.support import CONTROL, played_in_gymnasium, random_world, shortfall
 
 SEEDS = range(9000, 9030)
 
@@ -17,16 +16,6 @@ SEEDS = range(9000, 9030)
 def each(work, items):
     with ThreadPoolExecutor(cores()) as pool:
         return list(pool.map(work, items))
-
-
-def played_in_gymnasium(name, policy, episodes=2000):
-    env, total = gymnasium.make(name), 0.0
-    for seed in range(episodes):
-        state, over = env.reset(seed=seed)[0], False
-        while not over:
-            state, reward, ended, cut, _ = env.step(policy[state])
-            total, over = total + reward, ended or cut
-    return total / episodes
 
 
 def run():

@@ -6,7 +6,8 @@ import sys
 from mcdesk import Run, save_world
 from tests.benchmarks.tools import SCRATCH, large_world, report, resident_megabytes, timed
 
-PEAK = "import resource; print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, file=sys.stderr)"
+# getrusage would count this process's memory too.
+PEAK = "print(int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0]) / 1024, file=sys.stderr)"
 BY_COMMAND = f"import sys; from mcdesk.cli.main import main; main(sys.argv[1:]); {PEAK}"
 IN_WINDOW = f"""
 import sys

@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
-from mcdesk import Run, built_in_names, load_world, solve, train
-from tests.support import CONTROL, PRINTED, grid, random_world, shortfall
+from mcdesk import Run, built_in_names, load_world, parse_world, solve, train
+from mcdesk.worlds.blackjack import printed_policy
+from tests.support import CONTROL, PRINTED, grid, played_in_gymnasium, random_world, shortfall
 
 
 def test_figure_5_3_from_rollouts():
@@ -94,3 +95,27 @@ def test_a_reward_for_nearing_is_judged_as_a_changed_task():
     result = train("zhao-5x5", nearing_reward=5, steps=10_000_000)
     assert result.values == pytest.approx(solve("zhao-5x5", nearing_reward=5).values, abs=0.02)
     assert (result.regret, [4, 1] in result.differs) == (0, True)
+
+
+@pytest.mark.parametrize("algorithm", ["mc-off-policy", "sarsa", "expected-sarsa", "q-learning", "dyna-q"])
+def test_the_relatives_on_random_worlds(algorithm):
+    steps = {"mc-off-policy": 20_000_000, "dyna-q": 1_500_000}.get(algorithm, 8_000_000)
+    assert max(shortfall(Run(random_world(seed), algorithm).train(steps=steps)) for seed in range(500, 504)) <= 0.03
+
+
+def test_the_default_run_learns_blackjack():
+    assert (np.array(train("blackjack", seed=1234).policy) == printed_policy()).sum() >= 198
+
+
+def test_q_learnings_policy_drives_gymnasiums_own_taxi():
+    assert played_in_gymnasium("Taxi-v4", train("gym:Taxi-v4", "q-learning", steps=2_000_000).policy) > 7.5
+
+
+@pytest.mark.parametrize("algorithm", ["mc-off-policy", "q-learning"])
+def test_a_small_track_is_learned_and_stays_sound_when_its_start_moves(algorithm):
+    track = parse_world('kind = "racetrack"\nmap = ["#...T", "....T", "..###", "S.###"]')
+    run = Run(track, algorithm).train(steps=2_000_000)
+    assert run.result().regret < 0.05
+    run.edit(parse_world('kind = "racetrack"\nmap = ["#...T", "....T", "S.###", ".S###"]'))
+    assert run.train(steps=2_000_000).result().regret < 0.05
+    assert run.task.table.allowed[tuple(run.replay(run.episodes).steps[name] for name in ("state", "action"))].all()

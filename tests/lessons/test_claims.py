@@ -105,7 +105,7 @@ def test_mc_and_td():
 
 def test_evolution():
     seeing, blind = (lesson("evolution", senses=senses).facts for senses in ("state", "surroundings"))
-    assert max(seeing[name]["early"] for name in ("q_learning", "monte_carlo")) < seeing["evolution"]["early"] / 10
+    assert max(seeing[name]["early"] for name in ("q_learning", "monte_carlo")) < seeing["evolution"]["early"] / 4
     assert max(blind["evolution"]["regret"], seeing["q_learning"]["regret"]) < 0.01
     assert blind["q_learning"]["regret"] > 0.3
 

@@ -34,7 +34,7 @@ def lines(method: Algorithm, s: Settings) -> list[Line]:
 
 
 def _sweep(s: Settings) -> str:
-    starts = {"pairs": tr("pair (s, a)"), "cells": tr("cell"), "start": tr("start S")}[s.start]
+    starts = {"pairs": tr("pair (s, a)"), "cells": tr("state"), "start": tr("start state")}[s.start]
     return tr_n("From each {start}, {n} time:", "From each {start}, {n} times:", s.episodes_per_pair, start=starts)
 
 

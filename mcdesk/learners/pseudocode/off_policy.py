@@ -19,7 +19,7 @@ def lines(method: Algorithm, s: Settings) -> list[Line]:
             *opening(method, s, "C"),
             Line(0, tr("Repeat:")),
             Line(1, tr("b ← π, but at random with chance ε = {epsilon}", epsilon=epsilon(s)), "start"),
-            Line(1, start(s), "start"),
+            Line(1, start(s, "b"), "start"),
             Line(1, generate, "generate"),
             Line(1, tr("G ← 0; W ← 1; for t = T−1, …, 0:")),
             Line(2, "G ← r + γG", "return"),

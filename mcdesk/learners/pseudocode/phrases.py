@@ -19,7 +19,7 @@ def table_name(s: Settings) -> str:
 
 def first_policy(method: Algorithm, s: Settings) -> str:
     names = {"random": tr("random"), "uniform": tr("uniform"), "optimal": tr("optimal")}
-    policy = tr("uniform") if "temperature" in method.settings else names.get(s.policy, tr("the given arrows"))
+    policy = tr("uniform") if "temperature" in method.settings else names.get(s.policy, tr("the given policy"))
     if method.predicts and s.epsilon and not method.off_policy:
         policy = tr("{policy}, ε-greedy with ε = {epsilon:g}", policy=policy, epsilon=s.epsilon)
     return policy
@@ -33,11 +33,11 @@ def senses(s: Settings) -> list[Line]:
     return [Line(0, tr("(s is what the agent senses, not where it is)"))] * (s.senses != "state")
 
 
-def start(s: Settings) -> str:
+def start(s: Settings, policy: str = "π") -> str:
     return {
         "pairs": tr("Start with a random pair (s, a)"),
-        "cells": tr("Start in any cell, with π's action"),
-        "start": tr("Start at S, with π's action"),
+        "cells": tr("Start in any state, with {policy}'s action", policy=policy),
+        "start": tr("Start as the task does, with {policy}'s action", policy=policy),
     }[s.start]
 
 

@@ -10,6 +10,7 @@ def lines(method: Algorithm, s: Settings) -> list[Line]:
     q, sampled = table_name(s), method.bootstrap == "sampled"
     alpha = f"{s.alpha:g}" if s.alpha_schedule == "fixed" else f"{s.alpha_half_life}/({s.alpha_half_life} + N)"
     choose = tr("Choose a′ by π") if method.predicts else tr("Choose a′ ε-greedily, ε = {epsilon}", epsilon=epsilon(s))
+    update = f"G ← {_target(method, s)}", f"α ← {alpha}; N ← N + 1", f"{q} ← {q} + α·(G − {q})"
     return with_k_explained(
         [
             *opening(method, s),
@@ -18,14 +19,12 @@ def lines(method: Algorithm, s: Settings) -> list[Line]:
             Line(1, tr("For up to {steps} steps:", steps=s.episode_length)),
             Line(2, tr("Take a; observe r and s′"), "generate"),
             *[Line(2, choose, "generate")] * sampled,
-            *[Line(2, tr("For the step {n} back:", n=s.n_steps), "update")] * (s.n_steps > 1),
-            *(
-                Line(2 + (s.n_steps > 1), text, "update")
-                for text in (f"G ← {_target(method, s)}", f"{q} ← {q} + {alpha}·(G − {q})", "N ← N + 1")
-            ),
+            *[Line(2, tr("For the s, a of {n} steps ago:", n=s.n_steps), "update")] * (s.n_steps > 1),
+            *(Line(2 + (s.n_steps > 1), text, "update") for text in update),
             *(_planning(s) if "planning_steps" in method.settings else ()),
             *[Line(2, choose, "generate")] * (not sampled),
-            Line(0, tr("(after the end, the estimate in G is 0)")),
+            Line(2, "s, a ← s′, a′"),
+            Line(0, tr("(a state that ends the episode is worth 0)")),
         ]
     )
 
@@ -40,7 +39,7 @@ def _target(method: Algorithm, s: Settings) -> str:
 
 
 def _planning(s: Settings) -> list[Line]:
-    model = tr("Count r, s′ in Model(s, a), which keeps {size}", size=s.model_size)
+    model = tr("Add r, s′ to Model(s, a) ({size} outcomes at most)", size=s.model_size)
     return [
         Line(2, model if s.model_size > 1 else tr("Model(s, a) ← r, s′"), "update"),
         Line(2, tr_n("{n} time:", "{n} times:", s.planning_steps), "plan"),
