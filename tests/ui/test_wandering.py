@@ -38,7 +38,7 @@ def walk(launch, monkeypatch, terminal, tmp_path):
 
 
 def test_nothing_that_a_user_does_breaks_the_window(walk):
-    began, first, counts = time.perf_counter(), walk.census_at_home(), []
+    began, counts = time.perf_counter(), [first := walk.census_at_home()]
     stages = 10 if ACTIONS >= LONG else 1
     for stage in range(1, stages + 1):
         walk.go(ACTIONS // stages)
@@ -48,8 +48,11 @@ def test_nothing_that_a_user_does_breaks_the_window(walk):
         if left := census.things - first.things:
             walk.watch.found(str(sorted(left)), f"Left behind: {dict(left)}")
         if stages > 1:
-            figures = f"{time.perf_counter() - began:.0f} s, {census.megabytes:.0f} MB, {census.objects} objects"
-            walk.watch.tell(f"{stage * ACTIONS // stages} actions: {figures}")
+            walk.watch.tell(
+                f"{stage * ACTIONS // stages} actions: {time.perf_counter() - began:.0f} s, "
+                f"{census.allocated:.0f} MB allocated, {census.resident:.0f} MB resident, "
+                f"{census.objects.total()} objects; more of {(census.objects - counts[-2].objects).most_common(6)}"
+            )
     if stages > 1:
         slowest = {name: round(seconds, 1) for name, seconds in walk.slowest.items()}
         walk.watch.tell(f"Seen: {dict(walk.seen)}\nSlowest, in seconds: {slowest}")
@@ -57,9 +60,10 @@ def test_nothing_that_a_user_does_breaks_the_window(walk):
     if stages > 1:
         assert {*ALGORITHMS, *(move.__name__ for move in MOVES), "zh_CN"} <= set(walk.seen)
         assert {"GridWorld", "Blackjack", "Racetrack", "TableWorld"} <= set(walk.seen)
-        warm, last = counts[stages // 2 - 1], counts[-1]
-        assert last.megabytes - warm.megabytes < MOST_MEGABYTES
-        assert last.objects - warm.objects < MOST_OBJECTS
+        warm, last = counts[stages // 2], counts[-1]
+        assert last.allocated - warm.allocated < MOST_MEGABYTES
+        assert last.resident < 1000
+        assert last.objects.total() - warm.objects.total() < MOST_OBJECTS
 
 
 def test_a_closed_comparison_leaves_nothing_behind(walk):

@@ -19,8 +19,9 @@ _HEAVY = {"MainWindow", "Session", "Run", "Replay", "Comparison", "Outcome", "Pl
 
 class Census(NamedTuple):
     things: Counter
-    objects: int  # that Python's collector knows
-    megabytes: float  # resident; 0 where the system does not say
+    objects: Counter  # that Python's collector knows, by type
+    allocated: float  # megabytes, by numpy, Qt and all else that uses malloc; 0 where the system does not say
+    resident: float
 
 
 def collect():
@@ -33,15 +34,15 @@ def take_census(window):
     for choice in window.findChildren(QComboBox):
         choice.view()  # Qt makes it when it is first needed
     collect()
-    objects = gc.get_objects()
-    things = Counter(name for each in objects if (name := type(each).__name__) in _HEAVY)
+    objects = Counter(type(each).__name__ for each in gc.get_objects())
+    things = Counter({name: objects[name] for name in _HEAVY})
     things["threads"] = len(sys._current_frames())
     things["processes"] = len(multiprocessing.active_children())
     things += _families(widget for widget in QApplication.topLevelWidgets() if widget.parent() is None)
     things -= _families(window.findChildren(Card))  # they are kept for reuse, one for each cause at most
     for label in window.findChildren(QLabel):  # Qt gives a label its parts when they are first needed
         things -= _families(label.children())
-    return Census(things, len(objects), _resident())
+    return Census(things, objects, *_megabytes())
 
 
 def _families(widgets):
@@ -50,9 +51,15 @@ def _families(widgets):
     )
 
 
-def _resident():
-    status = Path("/proc/self/status")
-    if not status.exists():
-        return 0.0
-    getattr(ctypes.CDLL(None), "malloc_trim", int)(0)  # what is free but not yet given back is no leak
-    return int(status.read_text().partition("VmRSS:")[2].split()[0]) / 1024
+class _Heap(ctypes.Structure):
+    _fields_ = [(name, ctypes.c_size_t) for name in ("_0", "_1", "_2", "_3", "mapped", "_5", "_6", "used", "_8", "_9")]
+
+
+def _megabytes():
+    """Allocated, and resident. The second includes what each thread's heap has freed but keeps for next time."""
+    if sys.platform != "linux" or not hasattr(libc := ctypes.CDLL(None), "mallinfo2"):
+        return 0.0, 0.0
+    libc.malloc_trim(0)
+    libc.mallinfo2.restype = _Heap
+    heap, resident = libc.mallinfo2(), Path("/proc/self/status").read_text().partition("VmRSS:")[2].split()[0]
+    return (heap.mapped + heap.used) / 2**20, int(resident) / 2**10
