@@ -144,3 +144,13 @@ def test_no_worker_begins_while_another_is_loading_scipy(launch, monkeypatch):
     lab = launch()
     lab.paste("S.T")
     assert list(alone.values()) == [True] * 3  # the trainer, the judge and the errands
+
+
+def test_a_fix_that_is_pressed_as_its_card_goes_does_nothing(lab):
+    lab.train(3)
+    lab.tab(3)
+    lab.wait(lambda: lab.lab.diagnosis.cards)
+    lab.keys("F7")
+    for button in (lab.lab.diagnosis.cards[0].fix, lab.lab.diagnosis.cards[0].cells):
+        button.click()
+    assert not lab.session.running

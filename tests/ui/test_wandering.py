@@ -14,7 +14,7 @@ from mcdesk.learners.learner import Learner
 from mcdesk.ui import language
 from mcdesk.worlds.saving import world_text
 from tests.ui.driver import Beside
-from tests.ui.wandering.moves import MOVES
+from tests.ui.wandering.moves import MOVES, switch_language
 from tests.ui.wandering.walk import Walk
 from tests.ui.wandering.watch import Watch
 
@@ -70,6 +70,18 @@ def test_a_closed_comparison_leaves_nothing_behind(walk):
     first = walk.census_at_home()
     Beside(walk.lab, "Ctrl+K", "compare").run(seeds=1, steps=100)
     assert walk.census_at_home().things - first.things == {}
+
+
+def test_the_walk_gets_through_the_menus(walk):
+    walk.hands.menu(walk.main, walk.main.commands.exports["table"])
+    [dialog] = walk.dialogs()
+    dialog.close()
+    walk.turn_loop()
+    walk.main.activateWindow()
+    walk.wait(walk.main.isActiveWindow)
+    switch_language(walk)
+    walk.come_to_rest()
+    assert (i18n.language(), walk.watch.faults) == ("zh_CN", {})
 
 
 def test_the_walk_notices_what_it_is_there_to_find(walk, monkeypatch):

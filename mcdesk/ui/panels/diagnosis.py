@@ -19,6 +19,7 @@ class Card(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("card")
+        self.finding: Finding | None = None  # the one shown, which a click is about
         self.text, self.cells, self.fix = Label(wrap=True), QPushButton(), QPushButton()
         self.cells.setCheckable(True)
         self.cells.setToolTip(tr("Outline the cells concerned."))
@@ -69,8 +70,10 @@ class DiagnosisPanel(QWidget):
         while len(self.cards) < len(findings):
             self._add_card()
         for card in self.cards[len(findings) :]:
+            card.finding = None
             card.hide()
         for card, finding in zip(self.cards, findings, strict=False):
+            card.finding = finding
             card.text.setText(finding.text)
             card.cells.setText(tr_n("Show the cell", "Show the {n:,} cells", int(finding.where.sum())))
             card.cells.setChecked(finding is lit)
@@ -91,12 +94,16 @@ class DiagnosisPanel(QWidget):
         self.outline_changed.emit()
 
     def _add_card(self) -> None:
-        card, index = Card(), len(self.cards)
-        card.cells.clicked.connect(lambda: self._light(index))
-        card.fix.clicked.connect(lambda: self.fix_chosen.emit(self.findings[index].fix))
+        card = Card()
+        card.cells.clicked.connect(lambda: self._light(card.finding))
+        card.fix.clicked.connect(lambda: self._fix(card.finding))
         self.cards.append(card)
         self._list.addWidget(card)
 
-    def _light(self, index: int) -> None:
-        self._lit = self.findings[index].cause
+    def _fix(self, finding: "Finding | None") -> None:
+        if finding and finding.fix:  # a button that had the focus can be pressed as its card goes
+            self.fix_chosen.emit(finding.fix)
+
+    def _light(self, finding: "Finding | None") -> None:
+        self._lit = finding.cause if finding else ""
         self._refresh()

@@ -41,6 +41,10 @@ def blocked(window):
     return bool(dialogs_over(window)) or not window.isEnabled()
 
 
+def _is_menu(holder):
+    return isinstance(holder, QMenu) and holder.title()  # the menu bar has an untitled one, for what does not fit
+
+
 class Hands:
     def __init__(self, chance, note):
         self.chance, self.note = chance, note
@@ -94,13 +98,16 @@ class Hands:
     def menu(self, window, action):
         """Click through the menus to this entry."""
         path = [action]
-        while holder := next((each for each in path[0].associatedObjects() if isinstance(each, QMenu)), None):
+        while holder := next((each for each in path[0].associatedObjects() if _is_menu(each)), None):
             path.insert(0, holder.menuAction())
         self.note(" ▸ ".join(each.text() for each in path))
         holder = window.menuBar()
         if self.focus(window):
             for each in path:
                 if holder and each.isEnabled() and each.isVisible():
+                    for _ in range(50):  # a submenu opens after a delay
+                        if not holder.isVisible():
+                            QTest.qWait(10)
                     self.click(holder, holder.actionGeometry(each).center())
                     holder = next((m for m in window.findChildren(QMenu) if m.menuAction() == each), None)
         self.close_popups()
