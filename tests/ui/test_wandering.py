@@ -72,7 +72,8 @@ def test_a_closed_comparison_leaves_nothing_behind(walk):
     assert walk.census_at_home().things - first.things == {}
 
 
-def test_the_walk_gets_through_the_menus(walk):
+def test_the_walk_gets_through_the_menus_and_a_change_of_language_leaves_nothing_behind(walk):
+    first = walk.census_at_home()
     walk.hands.menu(walk.main, walk.main.commands.exports["table"])
     [dialog] = walk.dialogs()
     dialog.close()
@@ -82,6 +83,7 @@ def test_the_walk_gets_through_the_menus(walk):
     switch_language(walk)
     walk.come_to_rest()
     assert (i18n.language(), walk.watch.faults) == ("zh_CN", {})
+    assert walk.census_at_home().things - first.things == {}
 
 
 def test_the_walk_notices_what_it_is_there_to_find(walk, monkeypatch):

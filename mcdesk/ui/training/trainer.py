@@ -155,6 +155,7 @@ class Trainer(QThread):
                 self._goal = self._task = None
                 self._changed = False
                 self.failed.emit(error)
+        self._run = self._previous = None  # this object can outlive its window, as after a change of language
 
     def _obey(self) -> None:
         with suppress(queue.Empty):
