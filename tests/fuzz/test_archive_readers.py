@@ -64,9 +64,11 @@ def use_run(path):
 
 @pytest.mark.parametrize("name", [*RUNS, "format-1"])
 def test_a_spoiled_run(fuzz, tmp_path, name):
-    sound = tmp_path / "sound.mcrun" if name in RUNS else DATA / "format-1.mcrun"
+    sound = tmp_path / "sound.mcrun"
     if name in RUNS:
         made(*RUNS[name]).save(sound)
+    else:
+        sound.write_bytes((DATA / "format-1.mcrun").read_bytes())
     use_run(sound)
     assert fuzz(20, ".mcrun", spoiling(sound), use_run).keys() == {"used", "refused"}
 
