@@ -196,7 +196,8 @@ def _rarely_tried(case: _Case) -> Finding | None:
     if not cells.any():
         return None
     text = tr("In these cells the action that matters has hardly been tried, so its estimate is out of date.")
-    wider = "cells" if case.settings.start == "start" or not snapshot.has_q else "pairs"
+    narrow = case.settings.start == "start" and (case.table.acting & (case.table.start == 0)).any()
+    wider = "cells" if narrow or not snapshot.has_q else "pairs"
     return case.finding(
         "rarely-tried", text, cells, case.setting("start", wider) if wider != case.settings.start else None
     )

@@ -5,6 +5,8 @@ import sys
 
 from PySide6.QtCore import QObject, QTimer
 
+from mcdesk.ui import heap
+
 
 class Housekeeping(QObject):
     """Collects garbage on the window's thread only: on a worker's, it could destroy a widget there."""
@@ -13,6 +15,7 @@ class Housekeeping(QObject):
         super().__init__(parent)
         # Each call into Qt may have to win the interpreter back from a worker; the default wait is 5 ms.
         sys.setswitchinterval(0.0002)
+        heap.keep_small()
         gc.disable()
         gc.freeze()
         self._settled = False
@@ -29,5 +32,8 @@ class Housekeeping(QObject):
 
     def _collect(self) -> None:
         self._ticks += 1
-        if self._settled:
-            gc.collect(2 if self._ticks % 100 == 0 else 0)
+        if self._settled and self._ticks % 100:
+            gc.collect(0)
+        elif self._settled:
+            gc.collect()
+            heap.give_back()

@@ -34,7 +34,10 @@ def fixed(run, cause, steps):
         ("cut-off", "zhao-5x5", "mc-basic", {"episode_length": 10}, 1_000_000),
         ("stale", "zhao-5x5", "mc-epsilon-greedy", {"averaging": "plain", "seed": 1}, 5_000_000),
         ("restless", "frozen-lake-4x4", "mc-exploring-starts", {"alpha": 0.3}, 5_000_000),
-        ("restless", "four-rooms", "mc-basic", {"episodes_per_pair": 5}, 5_000_000),
+        ("restless", "four-rooms", "mc-basic", {"averaging": "restart", "episodes_per_pair": 5}, 5_000_000),
+        ("restless", "frozen-lake-4x4", "q-learning", {"alpha": 0.9}, 1_000_000),
+        ("rarely-tried", "zhao-5x5", "sarsa", {"start": "start", "epsilon": 0.0}, 1_000_000),
+        ("only-tails", "four-rooms", "mc-off-policy", {"epsilon": 0.9}, 3_000_000),
         ("too-early", "zhao-5x5", "mc-exploring-starts", {}, 30_000),
     ],
 )

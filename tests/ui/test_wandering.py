@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDialog
 from mcdesk import i18n, parse_world
 from mcdesk.learners.algorithms import ALGORITHMS
 from mcdesk.learners.learner import Learner
-from mcdesk.ui import language
+from mcdesk.ui import heap, language
 from mcdesk.worlds.saving import world_text
 from tests.ui.driver import Beside
 from tests.ui.wandering.moves import MOVES, switch_language
@@ -30,6 +30,7 @@ def walk(launch, monkeypatch, terminal, tmp_path):
     monkeypatch.setattr(language, "_chinese_fonts", lambda: ["Some Hei"])
     interval, watch = sys.getswitchinterval(), Watch(monkeypatch, terminal)
     sys.setswitchinterval(0.0002)  # as the application does
+    heap.keep_small()
     with i18n.speaking("en"):
         yield Walk(launch(), watch, SEED, tmp_path)
     language.translate_qt()
@@ -62,7 +63,7 @@ def test_nothing_that_a_user_does_breaks_the_window(walk):
         assert {"GridWorld", "Blackjack", "Racetrack", "TableWorld"} <= set(walk.seen)
         warm, last = counts[stages // 2], counts[-1]
         assert last.allocated - warm.allocated < MOST_MEGABYTES
-        assert last.resident < 1000
+        assert last.resident - warm.resident < MOST_MEGABYTES
         assert last.objects.total() - warm.objects.total() < MOST_OBJECTS
 
 
