@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from mcdesk.errors import InputError, check_format, located
 from mcdesk.i18n import tr
-from mcdesk.storage import write_atomically
+from mcdesk.storage import reason, write_atomically
 
 MAX_BYTES = 10**9  # unpacked
 _MAX_TEXT = 40_000_000  # of one entry that is parsed rather than copied
@@ -71,7 +71,7 @@ def reading(path: str | PathLike[str], damaged: str) -> Iterator[Archive]:
         except InputError:
             raise
         except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
-            raise InputError(tr("cannot be read: {reason}", reason=error.strerror)) from error
+            raise InputError(tr("cannot be read: {reason}", reason=reason(error))) from error
         except _DAMAGE as error:
             raise InputError(f"{damaged} ({error})") from error
 

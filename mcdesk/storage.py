@@ -1,5 +1,6 @@
 """Reading and writing users' files."""
 
+import errno
 import os
 import shutil
 import tempfile
@@ -8,7 +9,21 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from mcdesk.errors import InputError
-from mcdesk.i18n import tr
+from mcdesk.i18n import N_, tr
+
+_REASONS = {
+    errno.ENOENT: N_("No such file or directory"),
+    errno.EACCES: N_("Permission denied"),
+    errno.EISDIR: N_("Is a directory"),
+    errno.ENOTDIR: N_("Not a directory"),
+    errno.EROFS: N_("Read-only file system"),
+    errno.ENOSPC: N_("No space left on device"),
+}
+
+
+def reason(error: OSError) -> str | None:
+    """The system says it in English only."""
+    return tr(_REASONS[error.errno]) if error.errno in _REASONS else error.strerror
 
 
 def read_text(path: Path, limit: int, too_large: str) -> str:
@@ -20,7 +35,7 @@ def read_text(path: Path, limit: int, too_large: str) -> str:
             raise InputError(too_large)
         return data.decode("utf-8-sig")
     except OSError as error:
-        raise InputError(tr("cannot be read: {reason}", reason=error.strerror)) from error
+        raise InputError(tr("cannot be read: {reason}", reason=reason(error))) from error
     except UnicodeDecodeError as error:
         raise InputError(tr("this is not UTF-8 text; save it again with the UTF-8 encoding")) from error
 
@@ -55,4 +70,4 @@ def _draft_beside(path: Path) -> Iterator[tuple[Path, Path]]:
         with tempfile.TemporaryDirectory(prefix=".mcdesk-", dir=target.parent) as folder:
             yield Path(folder, target.name), target
     except OSError as error:
-        raise InputError(tr("cannot be saved: {reason}", reason=error.strerror), str(path)) from error
+        raise InputError(tr("cannot be saved: {reason}", reason=reason(error)), str(path)) from error
