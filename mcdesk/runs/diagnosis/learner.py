@@ -1,162 +1,17 @@
-"""Why isn't it learning? Each check names one cause, from the run's evidence and the exact answer."""
-
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+"""Causes in the learner, and which of them each family of methods can have."""
 
 import numpy as np
 
-from mcdesk.exact.dynamics import Solution
-from mcdesk.exact.evaluation import evaluate, policy_values
-from mcdesk.exact.optimum import optimum
+from mcdesk.exact.evaluation import evaluate
 from mcdesk.i18n import tr, tr_n
 from mcdesk.learners.families import EVOLUTION, MONTE_CARLO, OFF_POLICY, PLANNING, TEMPORAL_DIFFERENCE
 from mcdesk.learners.fitting import look_ahead
 from mcdesk.learners.settings import LONGEST, OPTIONS
-from mcdesk.options import Value
-from mcdesk.runs.layout import Layout, Positions, one_hot, positions
-from mcdesk.runs.reference import Reference
-from mcdesk.runs.snapshot import Snapshot
-from mcdesk.worlds.grid import GridWorld
-from mcdesk.worlds.paths import steps_to_goal
-from mcdesk.worlds.repairs import with_way_opened
-from mcdesk.worlds.table import Bools, Floats
-from mcdesk.worlds.world import World
-
-CLOSE_ENOUGH = 0.02  # of the largest exact value
-_FAIR_TRIAL = 20  # episodes per pair before a learner's habits are held against it
+from mcdesk.runs.diagnosis.case import Case, Finding, Fix
+from mcdesk.runs.layout import one_hot
 
 
-@dataclass(frozen=True)
-class Fix:
-    """Apply it with `run.edit(fix.world, **fix.settings)`, then train. With neither, only train."""
-
-    label: str
-    settings: Mapping[str, Value] = field(default_factory=dict)
-    world: World | None = None
-
-
-@dataclass(frozen=True, eq=False)
-class Finding:
-    cause: str  # a fixed name, such as "cut-off"
-    text: str
-    where: Bools = field(repr=False)  # [row, column], or [state] for a world that is no grid
-    fix: Fix | None
-
-    @property
-    def cells(self) -> Positions:
-        """[row, column], from 1, of each cell concerned; or the states' numbers."""
-        return positions(self.where)
-
-
-def diagnose(snapshot: Snapshot, reference: Reference, poll: Callable[[], None] = lambda: None) -> list[Finding]:
-    case = _Case(snapshot, reference, poll)
-    of_task = [found for check in (_unreachable, _small_gamma, _large_epsilon) if (found := check(case))]
-    if not case.astray.any():
-        return of_task
-    checks = _CHECKS[case.method.family]
-    of_learner = [found for check in checks if snapshot.episodes and (found := check(case))]
-    return of_task + (of_learner or [_too_early(case)])
-
-
-class _Case:
-    """The evidence, each piece worked out only if a check asks for it."""
-
-    def __init__(self, snapshot: Snapshot, reference: Reference, poll: Callable[[], None]) -> None:
-        self.snapshot, self.reference, self.poll = snapshot, reference, poll
-        task = snapshot.task
-        self.world, self.table, self.settings, self.method = (task.world, task.table, task.settings, task.setup.method)
-        self.had_time = snapshot.age >= _FAIR_TRIAL * self.table.pairs
-
-    def finding(self, cause: str, text: str, cells: Bools, fix: Fix | None) -> Finding:
-        return Finding(cause, text, Layout(self.world, self.table).shaped(cells & self.table.acting), fix)
-
-    def setting(self, name: str, value: Value) -> Fix | None:
-        if name not in self.method.settings:
-            return None
-        option = OPTIONS[name]
-        shown = tr(option.choices[value]) if isinstance(value, str) else f"{value:,}"
-        return Fix(tr("{setting} → {value}", setting=tr(option.label), value=shown), {name: value})
-
-    @cached_property
-    def distance(self) -> Floats:
-        return steps_to_goal(self.table)
-
-    @cached_property
-    def optimum(self) -> Solution:
-        aim = self.reference.aim
-        return aim if aim and not self.method.soft else optimum(self.table, poll=self.poll)
-
-    @cached_property
-    def margin(self) -> float:
-        return _margin((self.reference.aim or self.reference.truth).values)
-
-    @cached_property
-    def astray(self) -> Bools:
-        """Where the run is still clearly off: its policy falls short, or its prediction is wrong."""
-        if self.method.predicts:
-            gap = np.abs(self.snapshot.values - self.reference.truth.values)
-        else:
-            gap = self.reference.judge(self.snapshot.greedy).shortfall
-            gap[~np.isfinite(self.reference.aim.values if self.reference.aim else gap)] = 0
-        return np.asarray(~(gap <= self.margin) & self.table.acting)
-
-    def reaches_goal(self, taken: Bools) -> Bools:
-        return np.isfinite(steps_to_goal(self.table, taken))
-
-
-def _margin(values: Floats) -> float:
-    return CLOSE_ENOUGH * float(np.abs(values[np.isfinite(values)]).max(initial=0)) + 1e-12
-
-
-def _unreachable(case: _Case) -> Finding | None:
-    cut_off = (case.table.start > 0) & np.isinf(case.distance)
-    if not case.table.goal.any() or not cut_off.any():
-        return None
-    opened = with_way_opened(case.world, cut_off) if type(case.world) is GridWorld else case.world
-    fix = Fix(tr("Open a way"), world=opened) if opened != case.world else None
-    return case.finding("unreachable", tr("No target can be reached from where the task starts."), cut_off, fix)
-
-
-def _small_gamma(case: _Case) -> Finding | None:
-    gamma = case.table.gamma
-    candidates = (case.table.start > 0) & np.isfinite(case.distance) & ~case.table.goal
-    if case.method.predicts or gamma >= 0.99 or not candidates.any():
-        return None
-
-    def stays_away(solution: Solution, gamma: float) -> Bools:
-        too_faint = gamma ** np.maximum(case.distance - 1, 0) < 1e-12
-        return np.asarray(candidates & (too_faint | ~case.reaches_goal(solution.best)))
-
-    cells = stays_away(case.optimum, gamma)
-    for larger in (g for g in (0.9, 0.99) if g > gamma and cells.any()):
-        if stays_away(optimum(replace(case.table, gamma=larger), poll=case.poll), larger).sum() < cells.sum():
-            text = tr(
-                "With γ = {gamma:g} the target is not worth the trip: even the optimal policy need not go there.",
-                gamma=gamma,
-            )
-            fix = Fix(tr("Discount γ → {gamma:g}", gamma=larger), world=case.world.with_rules(gamma=larger))
-            return case.finding("small-gamma", text, cells, fix)
-    return None
-
-
-def _large_epsilon(case: _Case) -> Finding | None:
-    epsilon, timid = case.reference.epsilon, case.reference.truth
-    if case.method.predicts or not epsilon:
-        return None
-    cells = ~(timid.best & case.optimum.best).any(axis=1) & case.table.acting
-    if not cells.any():
-        return None
-    if (case.optimum.values - policy_values(case.table, timid.choice)[0] <= _margin(case.optimum.values)).all():
-        return None
-    text = tr(
-        "With ε = {epsilon:.3g} the best ε-greedy policy is not optimal: it guards against its own random moves.",
-        epsilon=epsilon,
-    )
-    return case.finding("large-epsilon", text, cells, case.setting("epsilon", float(f"{epsilon / 4:.2g}")))
-
-
-def _too_short(case: _Case) -> Finding | None:
+def _too_short(case: Case) -> Finding | None:
     length = case.settings.episode_length + case.settings.look_ahead
     begins = case.table.start > 0 if case.settings.start == "start" else case.table.acting
     cells = begins & np.isfinite(case.distance) & (case.distance > length)
@@ -171,7 +26,7 @@ def _too_short(case: _Case) -> Finding | None:
     return case.finding("too-short", text, cells, case.setting("episode_length", longer))
 
 
-def _reward_unseen(case: _Case) -> Finding | None:
+def _reward_unseen(case: Case) -> Finding | None:
     hopeful = np.isfinite(case.distance) & case.table.acting
     if case.snapshot.first_arrival or case.snapshot.episodes < 100 or not hopeful.any():
         return None
@@ -183,7 +38,7 @@ def _reward_unseen(case: _Case) -> Finding | None:
     return case.finding("reward-unseen", text, hopeful & (case.distance == 1), fix)
 
 
-def _rarely_tried(case: _Case) -> Finding | None:
+def _rarely_tried(case: Case) -> Finding | None:
     snapshot, aim = case.snapshot, case.reference.aim
     if not case.had_time or case.settings.start == "pairs":
         return None
@@ -203,7 +58,7 @@ def _rarely_tried(case: _Case) -> Finding | None:
     )
 
 
-def _looping(case: _Case) -> Finding | None:
+def _looping(case: Case) -> Finding | None:
     if case.reference.aim is None:
         cells, fix = (
             case.reference.truth.endless & case.astray,
@@ -221,7 +76,7 @@ def _looping(case: _Case) -> Finding | None:
     return case.finding("looping", text, cells, fix) if cells.any() else None
 
 
-def _cut_off(case: _Case) -> Finding | None:
+def _cut_off(case: Case) -> Finding | None:
     settings, snapshot = case.settings, case.snapshot
     needed = look_ahead(case.table, case.method.predicts)
     future = settings.look_ahead + (settings.episode_length if settings.visit == "initial" else 0)
@@ -235,7 +90,7 @@ def _cut_off(case: _Case) -> Finding | None:
     return case.finding("cut-off", text, case.astray, case.setting(name, needed))
 
 
-def _stale(case: _Case) -> Finding | None:
+def _stale(case: Case) -> Finding | None:
     if case.method.predicts or case.settings.averaging != "plain" or not case.had_time:
         return None
     now = evaluate(case.table, case.snapshot.greedy, case.reference.epsilon).q
@@ -244,7 +99,7 @@ def _stale(case: _Case) -> Finding | None:
     return case.finding("stale", text, cells, case.setting("averaging", "recent")) if cells.any() else None
 
 
-def _restless(case: _Case) -> Finding | None:
+def _restless(case: Case) -> Finding | None:
     settings = case.settings
     if not case.had_time or (case.table.deterministic and not case.snapshot.epsilon and not case.method.predicts):
         return None
@@ -258,7 +113,7 @@ def _restless(case: _Case) -> Finding | None:
     return None
 
 
-def _fixed_step(case: _Case) -> Finding | None:
+def _fixed_step(case: Case) -> Finding | None:
     if case.settings.alpha_schedule != "fixed" or not case.had_time:
         return None
     if case.table.deterministic and case.method.off_policy:  # then no target varies
@@ -267,7 +122,7 @@ def _fixed_step(case: _Case) -> Finding | None:
     return case.finding("restless", text, case.astray, case.setting("alpha_schedule", "falling"))
 
 
-def _far_from_target(case: _Case) -> Finding | None:
+def _far_from_target(case: Case) -> Finding | None:
     settings, used = case.settings, case.snapshot.visits.sum() / case.snapshot.episodes
     if not case.had_time or case.table.brief:
         return None
@@ -283,7 +138,7 @@ def _far_from_target(case: _Case) -> Finding | None:
     return case.finding("only-tails", text, case.astray, case.setting("epsilon", 0.02))
 
 
-def _looks_alike(case: _Case) -> Finding | None:
+def _looks_alike(case: Case) -> Finding | None:
     seen_as, aim = case.table.seen_as, case.reference.aim
     if seen_as is None or aim is None:
         return None
@@ -294,7 +149,7 @@ def _looks_alike(case: _Case) -> Finding | None:
     return case.finding("look-alike", text, cells, None) if cells.any() else None
 
 
-def _blind(case: _Case) -> Finding | None:
+def _blind(case: Case) -> Finding | None:
     if case.snapshot.iterations < 100:
         return None
     text = tr("Evolution cannot tell which arrow earned a return, so it mends these only by a lucky mutation.")
@@ -302,7 +157,7 @@ def _blind(case: _Case) -> Finding | None:
 
 
 _EXPLORING = (_looks_alike, _reward_unseen, _rarely_tried, _looping)
-_CHECKS = {
+CHECKS = {
     MONTE_CARLO: (_too_short, *_EXPLORING, _cut_off, _stale, _restless),
     OFF_POLICY: (_too_short, *_EXPLORING, _cut_off, _stale, _restless, _far_from_target),
     TEMPORAL_DIFFERENCE: (*_EXPLORING, _fixed_step),
@@ -311,7 +166,7 @@ _CHECKS = {
 }
 
 
-def _too_early(case: _Case) -> Finding:
+def too_early(case: Case) -> Finding:
     text = tr("Nothing is amiss in the settings: there have not been enough episodes yet.")
     if not case.method.family.samples:
         text = tr("Nothing is amiss in the settings: there have not been enough sweeps yet.")

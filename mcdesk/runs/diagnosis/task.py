@@ -1,0 +1,61 @@
+"""Causes in the task: even a perfect learner would not do what the user expects."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mcdesk.exact.dynamics import Solution
+from mcdesk.exact.evaluation import policy_values
+from mcdesk.exact.optimum import optimum
+from mcdesk.i18n import tr
+from mcdesk.runs.diagnosis.case import Case, Finding, Fix, margin_of
+from mcdesk.worlds.grid import GridWorld
+from mcdesk.worlds.repairs import with_way_opened
+from mcdesk.worlds.table import Bools
+
+
+def unreachable(case: Case) -> Finding | None:
+    cut_off = (case.table.start > 0) & np.isinf(case.distance)
+    if not case.table.goal.any() or not cut_off.any():
+        return None
+    opened = with_way_opened(case.world, cut_off) if type(case.world) is GridWorld else case.world
+    fix = Fix(tr("Open a way"), world=opened) if opened != case.world else None
+    return case.finding("unreachable", tr("No target can be reached from where the task starts."), cut_off, fix)
+
+
+def small_gamma(case: Case) -> Finding | None:
+    gamma = case.table.gamma
+    candidates = (case.table.start > 0) & np.isfinite(case.distance) & ~case.table.goal
+    if case.method.predicts or gamma >= 0.99 or not candidates.any():
+        return None
+
+    def stays_away(solution: Solution, gamma: float) -> Bools:
+        too_faint = gamma ** np.maximum(case.distance - 1, 0) < 1e-12
+        return np.asarray(candidates & (too_faint | ~case.reaches_goal(solution.best)))
+
+    cells = stays_away(case.optimum, gamma)
+    for larger in (g for g in (0.9, 0.99) if g > gamma and cells.any()):
+        if stays_away(optimum(replace(case.table, gamma=larger), poll=case.poll), larger).sum() < cells.sum():
+            text = tr(
+                "With γ = {gamma:g} the target is not worth the trip: even the optimal policy need not go there.",
+                gamma=gamma,
+            )
+            fix = Fix(tr("Discount γ → {gamma:g}", gamma=larger), world=case.world.with_rules(gamma=larger))
+            return case.finding("small-gamma", text, cells, fix)
+    return None
+
+
+def large_epsilon(case: Case) -> Finding | None:
+    epsilon, timid = case.reference.epsilon, case.reference.truth
+    if case.method.predicts or not epsilon:
+        return None
+    cells = ~(timid.best & case.optimum.best).any(axis=1) & case.table.acting
+    if not cells.any():
+        return None
+    if (case.optimum.values - policy_values(case.table, timid.choice)[0] <= margin_of(case.optimum.values)).all():
+        return None
+    text = tr(
+        "With ε = {epsilon:.3g} the best ε-greedy policy is not optimal: it guards against its own random moves.",
+        epsilon=epsilon,
+    )
+    return case.finding("large-epsilon", text, cells, case.setting("epsilon", float(f"{epsilon / 4:.2g}")))
