@@ -18,6 +18,7 @@ from mcdesk.runs.budget import Budget
 from mcdesk.worlds.rules import REWARD_OPTIONS, RULE_OPTIONS
 from mcdesk.worlds.world import World
 
+_SHORT_LABEL = 24  # characters
 _SYMBOLS = {"epsilon": "ε", "gamma": "γ", "alpha": "α", "temperature": "τ", "bonus": "β", "n_steps": "n"}
 
 
@@ -62,9 +63,7 @@ class Experiment:
         world = self.world.with_rules(**of(RULE_OPTIONS)).with_rewards(**of(REWARD_OPTIONS))  # type: ignore[arg-type]
         as_printed = swept["preset"] == "printed" if "preset" in swept else self.as_printed
         parts = [tr(ALGORITHMS[algorithm].title)] * (len(self.algorithms) > 1 or not swept)
-        parts += [
-            f"{_SYMBOLS.get(name) or tr(SWEEPABLE[name].label)} = {shown(name, value)}" for name, value in swept.items()
-        ]
+        parts += [_setting(name, value) for name, value in swept.items()]
         return Case(", ".join(parts), world, make_setup(algorithm, as_printed, of(OPTIONS)), swept)
 
     def command(self, source: str) -> str:
@@ -108,6 +107,33 @@ def make_experiment(
 def shown(name: str, value: Value) -> str:
     choices = SWEEPABLE[name].choices
     return tr(choices[value]) if isinstance(value, str) and value in choices else written(value)
+
+
+def short_labels(cases: Sequence[Case]) -> list[str]:
+    """For titles, which have little room: if some labels are long, only what tells the cases apart."""
+    labels = [case.label for case in cases]
+    if len(cases) < 2 or max(map(len, labels)) <= _SHORT_LABEL or not any(case.swept for case in cases):
+        return labels
+    methods_differ = len({case.setup.algorithm for case in cases}) > 1
+
+    def short(case: Case) -> str:
+        parts = [tr(ALGORITHMS[case.setup.algorithm].title)] * methods_differ
+        for name, value in case.swept.items():
+            if any(other.swept.get(name, value) != value for other in cases):
+                parts.append(shown(name, value) if isinstance(value, str) else _setting(name, value))
+        return ", ".join(parts) or case.label
+
+    return list(map(short, cases))
+
+
+def can_vary(name: str, algorithms: Sequence[str], world: World) -> bool:
+    if name in OPTIONS:
+        return any(_has(algorithm, name) for algorithm in algorithms) and (name != "senses" or bool(world.as_rows))
+    return name == "preset" or name in world.rule_options or name in world.reward_options
+
+
+def _setting(name: str, value: Value) -> str:
+    return f"{_SYMBOLS.get(name) or tr(SWEEPABLE[name].label)} = {shown(name, value)}"
 
 
 def _has(algorithm: str, name: str) -> bool:

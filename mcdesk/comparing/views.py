@@ -5,11 +5,12 @@ from collections.abc import Container, Sequence
 
 import numpy as np
 
-from mcdesk.comparing.experiment import Case, shown
+from mcdesk.comparing.experiment import Case, short_labels, shown
 from mcdesk.comparing.results import EPISODES, ERROR, NOT_OPTIMAL, POINTS, REGRET, RETURN, STEPS, Comparison, Summary
 from mcdesk.comparing.sweeps import SWEEPABLE
 from mcdesk.i18n import N_, tr
 from mcdesk.learners.algorithms import ALGORITHMS
+from mcdesk.learners.settings import OPTIONS
 from mcdesk.runs.layout import one_hot
 from mcdesk.runs.panels import Caption, Grid, Heat, Lines, Panel, Series, Sheet
 from mcdesk.wording import number, short_count
@@ -43,11 +44,19 @@ def described(world: World, swept: Container[str] = ()) -> str:
     return (world.name[:40] or tr("Untitled")) + f" ({', '.join(details)})"
 
 
-def caption(comparison: Comparison, left_out: bool = False) -> Caption:
+def caption(comparison: Comparison, notes: Sequence[str] = ()) -> Caption:
     """What a figure is of, so that it can stand alone in a report."""
     world = described(comparison.cases[0].world, comparison.cases[0].swept)
     text = tr("On {world}, with {seeds:,} seeds.", world=world, seeds=int(comparison.done.sum(axis=1).max()))
-    return Caption(text + " " + tr("Only the first {most} set-ups are drawn.", most=MOST_SHOWN) if left_out else text)
+    return Caption(" ".join([text, *notes]))
+
+
+def start_notes(comparison: Comparison, cases: list[int] | None = None) -> list[str]:
+    """A return depends on where its episode began, so a learner may be right and still miss a planner's line."""
+    setups = [comparison.cases[case].setup for case in _shown_cases(comparison, cases)]
+    if len({setup.chosen.get("start", OPTIONS["start"].default) for setup in setups}) < 2:
+        return []
+    return [tr("These set-ups start their episodes in different places, so their returns need not meet.")]
 
 
 def curve_panels(
@@ -97,14 +106,15 @@ def heat_panels(comparison: Comparison, measure: str, summaries: Sequence[Summar
     return panels
 
 
-def policy_panels(comparison: Comparison, cases: list[int] | None = None) -> list[Panel]:
+def policy_panels(comparison: Comparison, cases: list[int] | None = None, most: int = MOST_SHOWN) -> list[Panel]:
     """Seed 0 of each case."""
     panels: list[Panel] = []
-    for index in _shown_cases(comparison, cases):
+    indices = _shown_cases(comparison, cases)[:most]
+    for index, title in zip(indices, short_labels([comparison.cases[i] for i in indices]), strict=True):
         case, final = comparison.cases[index], comparison.finals.get(index)
         if final and final.arrows is not None:
             values = final.values if case.setup.method.family.has_values else None
-            panels.append(Grid(case.label, case.world, values, one_hot(case.world, final.arrows), final.wrong))
+            panels.append(Grid(title, case.world, values, one_hot(case.world, final.arrows), final.wrong))
     return panels
 
 
@@ -120,7 +130,7 @@ def summary_texts(summary: Summary) -> list[str]:
     return [
         f"{summary.seeds:,}",
         known(summary.optimal, f"{summary.optimal:.0%}"),
-        known(summary.steps_needed, short_count(summary.steps_needed)),
+        known(summary.steps_needed or math.nan, short_count(summary.steps_needed)),  # a planner takes no steps
         known(summary.regret, number(summary.regret, 3) + band),
         known(summary.error, number(summary.error, 3)),
         known(summary.mean_return, number(summary.mean_return, 3)),
@@ -137,4 +147,7 @@ def report_panels(comparison: Comparison) -> list[Panel]:
     against = "episodes" if comparison.budget and comparison.budget.unit == "episodes" else "steps"
     summaries = [comparison.summary(case) for case in range(len(comparison.cases))]
     heat = heat_panels(comparison, "error" if comparison.only_predicts else "regret", summaries)
-    return [*curve_panels(comparison, against), *heat, caption(comparison, len(comparison.cases) > MOST_SHOWN)]
+    notes = start_notes(comparison)
+    if len(comparison.cases) > MOST_SHOWN:
+        notes.append(tr("Only the first {most} set-ups are drawn.", most=MOST_SHOWN))
+    return [*curve_panels(comparison, against), *heat, caption(comparison, notes)]

@@ -11,7 +11,7 @@ from mcdesk.lessons.catalogue import LESSONS
 from mcdesk.lessons.lesson import Lesson, Outcome
 from mcdesk.options import Option, Value
 from mcdesk.ui.figures.figure import FigureView
-from mcdesk.ui.panels.form import Form
+from mcdesk.ui.panels.form import Choice, Form
 from mcdesk.ui.satellite import Satellite
 from mcdesk.ui.widgets import Label, action, column, framed, row, tipped
 from mcdesk.wording import wrap
@@ -75,7 +75,9 @@ class LessonsWindow(Satellite):
         layout = row(spacing=10)
         for name, form in self.forms.items():
             form.changed.connect(self._change)
-            form.setMaximumWidth(18 * self.fontMetrics().height())
+            if isinstance(field := form.fields[name], Choice):
+                field.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+            form.setMaximumWidth(max(18 * self.fontMetrics().height(), form.sizeHint().width()))
             layout.addWidget(form)
             if name in self.sliders:
                 layout.addWidget(self.sliders[name], 2)

@@ -66,6 +66,24 @@ def test_two_settings_give_a_heat_map_and_the_policies_stand_side_by_side(compar
     assert comparison.cases[0].world == load_world("zhao-5x5").with_rewards(forbidden=-1)
 
 
+def test_many_set_ups_stay_readable(launch):
+    comparing = Beside(launch("blackjack"), "Ctrl+K", "compare")
+    comparing.window.resize(1366, 730)
+    form, view = comparing.window.form, comparing.window.results
+    assert [form.sweeps[1].name.findData(name) > 0 for name in ("gamma", "slip", "n_steps")] == [True, False, False]
+    for method in ("sarsa", "value-iteration"):
+        comparing.click(form.methods[method], QPoint(8, 8))
+    comparing.enter(form.sweeps[1].name, "policy")
+    assert form.sweeps[1].name.findData("n_steps") > 0
+    count = len(comparing.run(seeds=1, steps="2k").cases)
+    comparing.wait(lambda: view.cases.horizontalHeader().length() <= view.cases.viewport().width())
+    assert view.cases.model().index(count - 1, 3).data() == "–"  # the planner's steps
+    comparing.click(view.pages, view.pages.tabRect(2).center())
+    *grids, caption = view.figure.panels
+    assert f"room for {len(grids)} of {count}" in caption.title
+    assert 1 < len({grid.title for grid in grids}) == len(grids) < 12
+
+
 def test_a_mistake_is_explained_in_place(comparing):
     comparing.enter(comparing.window.form.sweeps[0].values, "0.1, 7")
     assert (comparing.run(), "from 0 to 1" in comparing.window.status.text()) == (None, True)

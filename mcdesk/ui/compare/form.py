@@ -1,12 +1,14 @@
 """Choosing what to compare."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from mcdesk.comparing.experiment import Experiment, make_experiment
+from mcdesk.comparing.experiment import Experiment, can_vary, make_experiment
 from mcdesk.comparing.sweeps import SEEDS, SWEEPABLE, parse_sweeps, written
-from mcdesk.i18n import N_, tr
+from mcdesk.i18n import tr
 from mcdesk.learners.algorithms import ALGORITHMS
 from mcdesk.learners.settings import BUDGETS
 from mcdesk.learners.setup import Setup
@@ -31,17 +33,31 @@ _FIRST_SWEEPS = ("epsilon", "visit", "population")
 class _Sweep(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.name = Choice({"": N_("nothing")} | {name: option.label for name, option in SWEEPABLE.items()})
-        for name, option in REWARD_OPTIONS.items():
-            self.name.setItemText(self.name.findData(name), tr("Reward: {kind}", kind=tr(option.label)))
+        self.name = Choice({})
+        self._offered: Collection[str] = SWEEPABLE
         self.name.setToolTip(tr("The setting to vary."))
         self.values = tipped(QLineEdit(), tr("Its values, with commas between them."))
         self.name.changed.connect(self._suggest)
         self.setLayout(column(self.name, self.values, spacing=3))
         self.show_sweep("")
 
+    def offer(self, names: Collection[str]) -> None:
+        self._offered = names
+        self._list(self.name.currentData())
+
+    def _list(self, chosen: str) -> None:
+        """The chosen one stays, or unticking one method before ticking the next would lose it."""
+        with QSignalBlocker(self.name):
+            self.name.clear()
+            self.name.addItem(tr("nothing"), "")
+            for name, option in SWEEPABLE.items():
+                if name in self._offered or name == chosen:
+                    label = tr(option.label)
+                    self.name.addItem(tr("Reward: {kind}", kind=label) if name in REWARD_OPTIONS else label, name)
+        self.name.show_value(chosen)
+
     def show_sweep(self, name: str, values: str = "") -> None:
-        self.name.show_value(name)
+        self._list(name)
         self._suggest(name)
         if values:
             self.values.setText(values)
@@ -56,8 +72,9 @@ class _Sweep(QWidget):
 
 
 class ExperimentForm(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, world: World) -> None:
         super().__init__()
+        self._world = world
         self.methods = {name: tipped(QCheckBox(tr(m.title)), tr(m.summary)) for name, m in ALGORITHMS.items()}
         self.recommended, self.printed = presets(lambda: None)
         self.sweeps = _Sweep(), _Sweep()
@@ -67,6 +84,8 @@ class ExperimentForm(QWidget):
         )
         self.unit = tipped(Choice({name: BUDGETS[name].label for name in ("steps", "episodes")}), self.amount.toolTip())
         self.unit.changed.connect(self._change_unit)
+        for box in self.methods.values():
+            box.toggled.connect(self._offer)
         self.setLayout(
             column(
                 Label(tr("Methods"), "heading"),
@@ -84,6 +103,19 @@ class ExperimentForm(QWidget):
             )
         )
 
+    @property
+    def _ticked(self) -> list[str]:
+        return [name for name, box in self.methods.items() if box.isChecked()]
+
+    def show_world(self, world: World) -> None:
+        self._world = world
+        self._offer()
+
+    def _offer(self) -> None:
+        names = [name for name in SWEEPABLE if can_vary(name, self._ticked, self._world)]
+        for sweep in self.sweeps:
+            sweep.offer(names)
+
     def start_from(self, setup: Setup) -> None:
         self._tick({setup.algorithm}, setup.as_printed)
         self.sweeps[0].show_sweep(next((name for name in _FIRST_SWEEPS if name in setup.method.settings), ""))
@@ -100,7 +132,7 @@ class ExperimentForm(QWidget):
 
     def experiment(self, world: World, setup: Setup) -> Experiment:
         """On this world, and with those of the set-up's changes that the comparison does not vary."""
-        methods = [name for name, box in self.methods.items() if box.isChecked()]
+        methods = self._ticked
         texts = [f"{s.name.currentData()}={s.values.text()}" for s in self.sweeps if s.name.currentData()]
         sweeps = parse_sweeps(texts)
         usable = set().union(*(ALGORITHMS[name].settings for name in methods)) - {"seed", *sweeps}

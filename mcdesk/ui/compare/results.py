@@ -14,6 +14,7 @@ from mcdesk.comparing.views import (
     curve_panels,
     heat_panels,
     policy_panels,
+    start_notes,
     summary_header,
     summary_texts,
 )
@@ -47,17 +48,19 @@ class ResultsView(QFrame):
             choice.setMinimumContentsLength(14)
             choice.changed.connect(self._draw)
         self.note, self.figure = Label(tone="faint"), FigureView(look)
-        self.cases = SortedTable(summary_header(), tr("Click a heading to sort. Select set-ups to draw only those."))
+        self.cases = SortedTable(
+            summary_header(), tr("Click a heading to sort. Select set-ups to draw only those."), named=True
+        )
         titles = tr("Seed"), tr("Regret"), tr("Error"), tr("Steps needed")
         self.runs = SortedTable(titles, tr("The runs of the selected set-up. Click one to open it in the main window."))
         self.runs.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
 
-        self._whose = Label(tone="heading")
-        self._whose.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._whose = Label(tone="heading", wrap=True)
+        self._whose.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._whose.setContentsMargins(4, 2, 0, 0)
         tables, whole = QSplitter(handleWidth=3), QSplitter(Qt.Orientation.Vertical, handleWidth=1)
         for splitter, parts, sizes in (
-            (tables, (self.cases, framed(column(self._whose, self.runs, spacing=2))), [690, 340]),
+            (tables, (self.cases, framed(column(self._whose, self.runs, spacing=2))), [750, 280]),
             (whole, (self.figure, tables), [420, 190]),
         ):
             for part in parts:
@@ -69,6 +72,7 @@ class ResultsView(QFrame):
         )
 
         self.pages.currentChanged.connect(self._draw)
+        self.figure.resized.connect(self._fit_policies)
         self.cases.selectionModel().selectionChanged.connect(self._select)
         self.runs.clicked.connect(self._open)
         self.runs.activated.connect(self._open)
@@ -90,7 +94,7 @@ class ResultsView(QFrame):
             self.cases.show_items(np.array(keys), lambda i: [comparison.cases[i].label, *summary_texts(summaries[i])])
             self._select()
             for table in (self.cases, self.runs):
-                table.resizeColumnsToContents()
+                table.fit_columns()
 
     @property
     def _case(self) -> int:
@@ -103,17 +107,22 @@ class ResultsView(QFrame):
             keys = np.stack(
                 [seeds, last[:, REGRET], last[:, ERROR], comparison.steps_needed(self._case)[seeds]], axis=1
             )
-            failure = "–" if comparison.cases[self._case].setup.method.predicts else "∞"
+            method = comparison.cases[self._case].setup.method
+            failure = "–" if method.predicts else "∞"
 
             def texts(item: int) -> list[str]:
                 seed, regret, error, needed = keys[item].tolist()
-                needed_text = short_count(needed) if needed == needed else "–"
+                needed_text = short_count(needed) if needed == needed and method.family.samples else "–"
                 return [f"{seed:.0f}", number(regret, 3).replace("?", failure), number(error, 3), needed_text]
 
             self._seeds = seeds.tolist()
             self._whose.setText(tr("Runs of {case}", case=comparison.cases[self._case].label))
             self.runs.show_items(keys, texts)
         self._draw()
+
+    def _fit_policies(self) -> None:
+        if self.pages.currentIndex() == 2:
+            self._draw()
 
     def _draw(self) -> None:
         page, comparison, chosen = self.pages.currentIndex(), self.comparison, self.cases.selected_items()
@@ -123,16 +132,27 @@ class ResultsView(QFrame):
             self.figure.show_panels((), tr("Choose what to compare, and press Run."))
             return
         panels: Sequence[Panel]
+        most, notes = MOST_SHOWN, []
         if page == 0:
             panels = curve_panels(comparison, self.against.currentData(), chosen)
+            notes = start_notes(comparison, chosen)
         elif page == 1:
             panels = heat_panels(comparison, self.measure.currentData(), self._summaries)
         else:
             panels = policy_panels(comparison, chosen)
-        left_out = page != 1 and len(chosen or comparison.cases) > MOST_SHOWN
+            if (room := self.figure.room_for(panels)) < len(panels):
+                most, panels = room, policy_panels(comparison, chosen, room)
+        if page != 1 and (total := len(chosen or comparison.cases)) > most:
+            notes.append(
+                tr(
+                    "The figure has room for {most} of {total} set-ups; select rows below to choose.",
+                    most=most,
+                    total=total,
+                )
+            )
         self.note.setText(tr("Seed 0 of each.") if page == 2 else "")
         empty = tr("Vary two settings to get a heat map.") if page == 1 else ""
-        self.figure.show_panels([*panels, caption(comparison, left_out)] if panels else (), empty)
+        self.figure.show_panels([*panels, caption(comparison, notes)] if panels else (), empty)
 
     def _open(self, index: QModelIndex) -> None:
         self.run_chosen.emit(self._case, self._seeds[self.runs.item_at(index)])

@@ -9,7 +9,7 @@ from PySide6.QtCore import (
     QItemSelectionModel,
     Qt,
 )
-from PySide6.QtWidgets import QTableView
+from PySide6.QtWidgets import QHeaderView, QTableView
 
 from mcdesk.ui.rows import ROOT, Index, RowTable, TitledRows
 from mcdesk.worlds.table import Floats
@@ -18,8 +18,9 @@ from mcdesk.worlds.table import Floats
 class _Rows(TitledRows):
     """Sorted by numbers, and written only as far as shown, so that 100,000 rows cost nothing."""
 
-    def __init__(self, view: QTableView, titles: Sequence[str]) -> None:
+    def __init__(self, view: QTableView, titles: Sequence[str], named: bool) -> None:
         super().__init__(view, titles)
+        self.named = named
         self.order: list[int] = []
         self.texts: Callable[[int], Sequence[str]] = lambda _: ()
 
@@ -27,26 +28,42 @@ class _Rows(TitledRows):
         return 0 if parent.isValid() else len(self.order)
 
     def data(self, index: Index, role: int = 0) -> str | None:
-        return self.texts(self.order[index.row()])[index.column()] if role == Qt.ItemDataRole.DisplayRole else None
+        tip = role == Qt.ItemDataRole.ToolTipRole and self.named and index.column() == 0
+        wanted = tip or role == Qt.ItemDataRole.DisplayRole
+        return self.texts(self.order[index.row()])[index.column()] if wanted else None
 
 
 class SortedTable(RowTable):
     """Items are numbered by their place in `show_items`, whatever order they are shown in."""
 
-    def __init__(self, titles: Sequence[str], tip: str) -> None:
+    def __init__(self, titles: Sequence[str], tip: str, named: bool = False) -> None:
+        """If `named`, the first column holds names, which are cut short to leave room for the numbers."""
         super().__init__(tip)
-        self._rows, self._keys = _Rows(self, titles), np.zeros((0, len(titles)))
+        self._rows, self._keys = _Rows(self, titles, named), np.zeros((0, len(titles)))
         self.setModel(self._rows)
         header = self.horizontalHeader()
         header.setResizeContentsPrecision(20)
+        if named:
+            header.setStretchLastSection(False)
+            header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+            self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorShown(True)
         header.sortIndicatorChanged.connect(self._arrange)
+        header.sortIndicatorChanged.connect(self.fit_columns)
 
     def show_items(self, keys: Floats, texts: Callable[[int], Sequence[str]]) -> None:
         """`keys` is [item, column]: what to sort by."""
         self._keys, self._rows.texts = keys, texts
         self._arrange()
+
+    def fit_columns(self) -> None:
+        """Qt's own fit would leave room for a sort arrow in every heading."""
+        header = self.horizontalHeader()
+        for column in range(self._rows.named, header.count()):
+            title = header.fontMetrics().horizontalAdvance(self._rows.headerData(column, header.orientation()) or "")
+            arrow = header.height() // 2 * (column == header.sortIndicatorSection())
+            self.setColumnWidth(column, max(title + 10 + arrow, self.sizeHintForColumn(column) + 4))
 
     def item_at(self, index: Index) -> int:
         return self._rows.order[index.row()]

@@ -35,7 +35,7 @@ class CompareWindow(Satellite):
         super().__init__(main, tr("Compare"))
         self._cancel: threading.Event | None = None  # while one runs
         self._saved: Comparison | None = None
-        self.form, self.results = ExperimentForm(), ResultsView(main.look)
+        self.form, self.results = ExperimentForm(main.session.task.world), ResultsView(main.look)
         self.world, self.status = Label(tone="faint", wrap=True), Label(wrap=True)
         self.progress = QProgressBar(maximum=1000, textVisible=False)
         self.progress.setMaximumHeight(8)
@@ -100,6 +100,7 @@ class CompareWindow(Satellite):
 
     def _describe_lab(self) -> None:
         task = self.main.session.task
+        self.form.show_world(task.world)
         changes = ", ".join(f"{name} {value}"[:40] for name, value in task.setup.changes.items() if name != "seed")
         text = tr("The next comparison runs on the main window's world: {world}.", world=described(task.world))
         self.world.setText(text + " " + tr("Unless varied: {changes}.", changes=changes) if changes else text)

@@ -4,22 +4,26 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from mcdesk.i18n import tr
 from mcdesk.runs.panels import Caption, Grid, Heat, Lines, Panel, Sheet
-from mcdesk.ui.canvas.cells import Cells
+from mcdesk.ui.canvas.cells import SHAPES_FROM, Cells
 from mcdesk.ui.canvas.figure import draw_figure, fitted
 from mcdesk.ui.canvas.layers import arrow_marks, grid_picture, visit_scale
 from mcdesk.ui.canvas.picture import Mark, Picture, scale_over
 from mcdesk.ui.figures.lines import draw_key, draw_lines
+from mcdesk.ui.figures.places import places, smallest_cell
 from mcdesk.ui.figures.tables import draw_heat, draw_sheet
 from mcdesk.ui.files.images import encoded
 from mcdesk.ui.theme import LIGHT, Look, Theme
 from mcdesk.wording import short_count
 from mcdesk.worlds.table import Ints
+
+_WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+_LEGIBLE = 12  # the size of a cell whose action can be read
 
 
 def draw_panels(
@@ -27,23 +31,20 @@ def draw_panels(
 ) -> None:
     painter.fillRect(whole, QColor(theme.surface))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    whole, panels = _captions(painter, whole, panels, theme), _pictured(panels)
+    texts, panels = [panel.title for panel in panels if isinstance(panel, Caption)], _pictured(panels)
+    marked = [isinstance(panel, Grid) and panel.wrong is not None and bool(panel.wrong.any()) for panel in panels]
+    corner, corners_show = tr("A red corner marks an action that is not optimal."), False
+    foot = _foot(painter, whole, " ".join(texts + [corner] * any(marked)))
+    whole = whole.adjusted(0, 0, 0, -foot.height())
     charts = [panel for panel in panels if isinstance(panel, Lines)]
     if charts:  # charts of one figure list their series in one order, so the longest key serves all
         whole = whole.adjusted(0, draw_key(painter, whole, max((c.series for c in charts), key=len), theme), 0, 0)
-    count = len(panels)
-    columns = max(
-        range(1, count + 1),
-        key=lambda n: min(whole.width() / n / 1.1, whole.height() / math.ceil(count / n)),
-        default=1,
-    )
-    width, height = whole.width() / columns, whole.height() / max(1, math.ceil(count / columns))
-    for index, panel in enumerate(panels):
-        rect = QRectF(whole.left() + index % columns * width, whole.top() + index // columns * height, width, height)
+    for panel, rect, has_marks in zip(panels, places(whole, panels, painter.font()), marked, strict=True):
         painter.save()
         if isinstance(panel, Grid):
             picture, frame = fitted(rect, _picture(panel, panels), painter.font(), ratio)
             draw_figure(painter, rect, picture, frame, theme, Cells(), vector=vector)
+            corners_show |= has_marks and frame.size >= SHAPES_FROM
         else:
             below = _title(painter, rect, panel.title, theme)
             if isinstance(panel, Lines):
@@ -54,21 +55,19 @@ def draw_panels(
             elif isinstance(panel, Sheet):
                 draw_sheet(painter, below, panel, theme)
         painter.restore()
+    painter.setPen(QColor(theme.faint))
+    painter.drawText(foot, _WRAPPED, " ".join(texts + [corner] * corners_show))
 
 
 def _pictured(panels: Sequence[Panel]) -> list[Panel]:
     return [panel for panel in panels if not isinstance(panel, Caption)]
 
 
-def _captions(painter: QPainter, whole: QRectF, panels: Sequence[Panel], theme: Theme) -> QRectF:
-    """Gives what is left of the rectangle."""
-    texts = [panel.title for panel in panels if isinstance(panel, Caption)]
-    if any(isinstance(panel, Grid) and panel.wrong is not None and panel.wrong.any() for panel in panels):
-        texts.append(tr("A red corner marks an action that is not optimal."))
-    height = 1.5 * painter.fontMetrics().height() * bool(texts)
-    painter.setPen(QColor(theme.faint))
-    painter.drawText(whole.adjusted(0, whole.height() - height, 0, 0), Qt.AlignmentFlag.AlignCenter, " ".join(texts))
-    return whole.adjusted(0, 0, 0, -height)
+def _foot(painter: QPainter, whole: QRectF, text: str) -> QRectF:
+    """The room that a caption takes."""
+    inside = whole.adjusted(8, 0, -8, 0)
+    height = painter.boundingRect(inside, _WRAPPED, text).height() + painter.fontMetrics().height() / 2 if text else 0
+    return inside.adjusted(0, whole.height() - height, 0, 0)
 
 
 def _title(painter: QPainter, rect: QRectF, title: str, theme: Theme) -> QRectF:
@@ -109,6 +108,8 @@ def figure_file(panels: Sequence[Panel], like: QWidget, svg: bool) -> bytes:
 
 
 class FigureView(QWidget):
+    resized = Signal()
+
     def __init__(self, look: Look) -> None:
         super().__init__()
         self._look = look
@@ -121,6 +122,19 @@ class FigureView(QWidget):
         """`empty` is said in their place if there are none."""
         self.panels, self._empty = panels, empty
         self.update()
+
+    def room_for(self, panels: Sequence[Panel]) -> int:
+        """How many of them can be read side by side."""
+        whole = QRectF(self.rect()).adjusted(0, 0, 0, -2.5 * self.fontMetrics().height())  # above a caption
+
+        def cell(count: int) -> float:
+            return smallest_cell(places(whole, panels[:count], self.font()), panels[:count], self.font())
+
+        least = min(_LEGIBLE, 0.8 * cell(1))  # a large world is small even alone
+        return next((count for count in range(len(panels), 0, -1) if cell(count) >= least), 0)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.resized.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -14,14 +14,15 @@ from mcdesk.ui.theme import Theme, translucent
 from mcdesk.wording import axis_number, short_count
 from mcdesk.worlds.table import Floats
 
-# Okabe and Ito's colours, which stay apart for colour-blind readers. After six, the dashes change too.
-_COLOURS = ("#2a7fd0", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9")
+# Okabe and Ito's colours, which stay apart for colour-blind readers. The next six may not, so they are dotted.
+_SAFE = ("#2a7fd0", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9")
+_COLOURS = (*_SAFE, "#8d4fe0", "#7f8794", "#e0218a", "#8fae1b", "#a0693c", "#12b5b0")
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
 def _pen(index: int, series: Series) -> QPen:
-    dashed = series.dashed or index >= len(_COLOURS)
-    style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+    style = Qt.PenStyle.SolidLine if index < len(_SAFE) else Qt.PenStyle.DotLine
+    style = Qt.PenStyle.DashLine if series.dashed else style
     return QPen(QColor(_COLOURS[index % len(_COLOURS)]), 1.8, style, j=Qt.PenJoinStyle.RoundJoin)
 
 
@@ -62,7 +63,7 @@ def draw_lines(painter: QPainter, whole: QRectF, chart: Lines, theme: Theme) -> 
         painter.setPen(QColor(theme.faint))
         place = QRectF(whole.left(), y - line, area.left() - whole.left() - 6, 2 * line)
         painter.drawText(place, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, axis_number(level))
-    ticks = _powers(left, right) if chart.logarithmic else _round_numbers(left, right, area.width() / (4 * line))
+    ticks = _powers(left, right) if chart.logarithmic else _round_numbers(left, right, area.width() / (4 * line), 1)
     painter.setPen(QColor(theme.faint))
     painter.drawLine(area.bottomLeft(), area.bottomRight())
     for tick, x in zip(ticks.tolist(), to_x(ticks).tolist(), strict=True):
@@ -94,8 +95,8 @@ def _range(arrays: Sequence[Floats], margin: float) -> tuple[float, float]:
     return low - pad, high + pad
 
 
-def _round_numbers(low: float, high: float, most: float) -> Floats:
-    step = round_step((high - low) / max(3, most))
+def _round_numbers(low: float, high: float, most: float, finest: float = 0) -> Floats:
+    step = round_step(max(finest, (high - low) / max(3, most)))
     return np.arange(math.ceil(low / step), math.floor(high / step) + 1, dtype=float) * step
 
 
