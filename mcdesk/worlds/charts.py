@@ -104,7 +104,10 @@ def _listed(world: World) -> Chart:
     fitting = [length for length in (10, 20, 50, 100, 200) if length <= 1.5 * math.sqrt(world.states)]
     width = max(fitting, default=min(world.states, 10))
     states = np.arange(math.ceil(world.states / width) * width).reshape(-1, width)
-    axes = Axis(tr("State"), [str(first) for first in states[:, 0]]), Axis("", [f"+{n}" for n in range(width)])
+    firsts, offsets = [str(first) for first in states[:, 0]], [f"+{n}" for n in range(width)]
+    if len(states) == 1:  # there is nothing to add to
+        firsts, offsets = [""], [str(n) for n in range(width)]
+    axes = Axis(tr("State"), firsts), Axis("", offsets)
     states[states >= world.states] = NO_STATE
     shown = states != NO_STATE
     acting = shown & world.acting[states] if isinstance(world, TableWorld) else shown

@@ -4,7 +4,7 @@ import numpy as np
 
 from mcdesk.errors import InputError
 from mcdesk.i18n import tr
-from mcdesk.worlds.grid import Kind
+from mcdesk.worlds.grid import Cell, Kind
 from mcdesk.worlds.racetrack import CHANGES, COAST, SPEEDS, VELOCITIES, Outcome, Racetrack
 from mcdesk.worlds.table import Bools, Floats, Ints, Table
 
@@ -20,7 +20,10 @@ def compile_track(track: Racetrack) -> Table:
     _check_runnable(track, len(starts))
     finish = np.repeat(track.kinds.ravel() == Kind.TARGET, VELOCITIES)
     landing, (velocity, legal) = landings(track), changes()
-    states = np.flatnonzero(np.isfinite(fewest_steps(track)) & ~finish)
+    reached = np.isfinite(fewest_steps(track))
+    if track.rules.gamma == 1 and not (reached & finish).any():  # the solver could only blame γ
+        raise InputError(tr("the finish cannot be reached from the start line; open a way, up and to the right"))
+    states = np.flatnonzero(reached & ~finish)
     cell, now = np.divmod(states, VELOCITIES)
 
     meant = landing[cell[:, None], velocity[now]]
@@ -104,6 +107,24 @@ def changes() -> tuple[Ints, Bools]:
     return np.where(legal, new[..., 0] * SPEEDS + new[..., 1], 0), legal
 
 
+def passed_cells(up: int, right: int) -> list[tuple[int, int]]:
+    """How far up and right lie the cells nearest to a step's straight line, in the order driven."""
+    length = max(up, right)
+    return [
+        ((2 * k * up + length) // (2 * length), (2 * k * right + length) // (2 * length)) for k in range(1, length + 1)
+    ]
+
+
+def crash_site(track: Racetrack, cell: Cell, up: int, right: int) -> Cell:
+    """The first cell off the track on that step, or the last before the map's edge."""
+    site = cell
+    for rise, run in passed_cells(up, right):
+        if rise > cell[0] or cell[1] + run >= track.shape[1] or track.kinds[site] == Kind.WALL:
+            break
+        site = cell[0] - rise, cell[1] + run
+    return site
+
+
 def landings(track: Racetrack) -> Ints:
     """[cell, velocity]: the state that a step at that velocity leads to, or CRASH."""
     rows, columns = track.shape
@@ -112,11 +133,9 @@ def landings(track: Racetrack) -> Ints:
     landing = np.empty((rows, columns, VELOCITIES), np.int32)
     for velocity in range(VELOCITIES):
         up, right = divmod(velocity, SPEEDS)
-        length = max(up, right)
         end = (cells - up * columns + right) * VELOCITIES + velocity
-        # The cells nearest to the straight line, last first, so that the first wall or finish on it decides.
-        for k in range(length, 0, -1):
-            rise, run = ((2 * k * speed + length) // (2 * length) for speed in (up, right))
+        # Last first, so that the first wall or finish on the way decides.
+        for rise, run in reversed(passed_cells(up, right)):
             passed = around[SPEEDS - rise : SPEEDS - rise + rows, SPEEDS + run : SPEEDS + run + columns]
             there = (cells - rise * columns + run) * VELOCITIES + velocity
             end = np.where(passed == Kind.WALL, CRASH, np.where(passed == Kind.TARGET, there, end))

@@ -163,6 +163,10 @@ class TableWorld(World):
     def action_sign(self, action: int) -> str:
         return ACTION_SIGNS[self.directions[action]] if self.letters and self.directions else self.action_name(action)
 
+    def destination(self, state: int, action: int, label: int, after: int, ends: bool) -> str:
+        """Without a map, the state that an ending names is no place to be."""
+        return tr("the end") if ends and not self.letters else super().destination(state, action, label, after, ends)
+
     def outcome_note(self, state: int, action: int, label: int) -> str:
         if (moved := self.slip(state, action, label)) is not None:
             return tr("slip {moved}", moved=ACTION_SIGNS[moved])

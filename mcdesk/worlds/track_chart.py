@@ -7,7 +7,7 @@ import numpy as np
 
 from mcdesk.i18n import tr
 from mcdesk.worlds.chart import Chart, Route, Signs, View
-from mcdesk.worlds.driving import CRASH, can_finish, changes, fewest_steps, landings, too_large
+from mcdesk.worlds.driving import CRASH, can_finish, changes, crash_site, fewest_steps, landings, too_large
 from mcdesk.worlds.grid import Kind
 from mcdesk.worlds.racetrack import CHANGES, SPEEDS, VELOCITIES, Racetrack, track_from, velocity_of, velocity_sign
 from mcdesk.worlds.table import Bools, Ints
@@ -42,9 +42,8 @@ class _TrackChart(Chart):
                     break
                 # Of equally good actions, one that stays on the track.
                 new = int(velocity[now, max(actions, key=lambda a: landing[cell, velocity[now, a]] != CRASH)])
-                (row, column), (up, right), state = cells[-1], divmod(new, SPEEDS), int(landing[cell, new])
-                inside = max(row - up, 0), min(column + right, track.shape[1] - 1)
-                cells.append(inside if state == CRASH else track.cell_of(state))
+                (up, right), state = divmod(new, SPEEDS), int(landing[cell, new])
+                cells.append(crash_site(track, cells[-1], up, right) if state == CRASH else track.cell_of(state))
                 notes.append(velocity_sign((up, right)))
             if len(cells) > 1:
                 routes.append(Route(cells, notes, state == CRASH))

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from mcdesk import InputError, Racetrack, load_world
 from mcdesk.exact.optimum import optimum
 from mcdesk.worlds import editing
+from mcdesk.worlds.charts import chart_of
 from mcdesk.worlds.grid import Kind
-from mcdesk.worlds.racetrack import Outcome, new_track
+from mcdesk.worlds.racetrack import CHANGES, Outcome, new_track, track_from
 from tests.support import grid
 
 
@@ -95,7 +96,7 @@ def test_a_straight_by_hand():
 
 
 def test_outcomes_are_told_apart():
-    world = track("....#/S...#/####T")
+    world = track("....#/S...#/####T").with_rules(gamma=0.9)  # its finish is out of reach
     table, state = world.compile(), world.state_at((1, 3), (0, 2))
 
     def told(state, action):
@@ -131,3 +132,13 @@ def test_edits_keep_it_a_track_with_the_same_numbers():
 def test_refusals(rows, cause):
     with pytest.raises(InputError, match=cause):
         track(rows).compile()
+
+
+def test_a_track_that_is_painted_shut_says_so_and_its_routes_stop_at_the_wall():
+    kinds = new_track().kinds.copy()
+    kinds[10] = Kind.WALL
+    shut = track_from(kinds)
+    with pytest.raises(InputError, match="finish cannot be reached"):
+        shut.compile()
+    faster = np.full(shut.states, 1 << CHANGES.index((1, 0)))
+    assert {(route.cells[-1][0], route.fails) for route in chart_of(shut).routes(faster)} == {(10, True)}
