@@ -35,6 +35,13 @@ def number(value: float, digits: int = 4) -> str:
     return "?" if math.isnan(value) else "∞" if value > 0 else "-∞"
 
 
+def chance_text(chance: float) -> str:
+    """Two decimals, unless they would make a small chance look like none, or a large one like certainty."""
+    if 0 < chance < 0.01:
+        return f"{chance:.1g}"
+    return f"{chance:.3f}" if 0.99 < chance < 0.9995 else f"{chance:.2f}"
+
+
 def short_count(count: float) -> str:
     """1234567 as 1.23M."""
     for size, suffix in ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")):

@@ -160,7 +160,7 @@ class Commands(QObject):
         self.train.setIconVisibleInMenu(False)
         self.step = self._make(
             tr("&Step"),
-            tr("Learn from one episode, or for MC Basic do one iteration."),
+            tr("Learn from one episode, or do one iteration, sweep or generation."),
             session.step,
             "F6",
             "skip-next",

@@ -8,9 +8,12 @@ from mcdesk.version import VERSION
 
 
 def show_keys(window: QWidget) -> None:
-    """What the menus do not say."""
+    """The main keys, and what the menus do not say."""
     form = QFormLayout(horizontalSpacing=20)
     for keys, meaning in (
+        ("F5, F6, F7, F8", tr("Train or pause, step, reset, replay")),
+        ("1, 2, 3, 4", tr("Show the values, Q, the visits or the error")),
+        ("5, 6", tr("Show or hide the exact answer, and the table of states")),
         (tr("Drag"), tr("Use the tool; with the right button, take away what it draws")),
         (tr("Wheel"), tr("Zoom")),
         (tr("Middle-drag, Ctrl+drag"), tr("Pan")),

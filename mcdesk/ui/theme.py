@@ -10,7 +10,7 @@ import qtawesome
 from numpy.typing import NDArray
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QGuiApplication, QIcon, QPalette
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 from shiboken6 import isValid
 
 
@@ -134,7 +134,11 @@ class Look(QObject):
     def _apply(self) -> None:
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         self.theme = {"light": LIGHT, "dark": DARK}.get(self.choice, DARK if system_is_dark else LIGHT)
-        QGuiApplication.setPalette(_palette(self.theme))
+        QGuiApplication.setPalette(palette := _palette(self.theme))
+        if self.theme is DARK:  # Fusion frames a field in a darker shade of the window's colour, which would not show
+            palette.setColor(QPalette.ColorRole.Window, QColor(self.theme.wall))
+        for field in ("QAbstractSpinBox", "QLineEdit"):
+            QApplication.setPalette(palette, field)  # type: ignore[arg-type]  # the stubs ask for bytes
         for window in filter(isValid, self._windows):
             window.setStyleSheet(_STYLE.format(t=self.theme, tick=Path(icon_file("tick")).as_posix()))
             for action in window.findChildren(QAction):
@@ -180,6 +184,15 @@ QRadioButton::indicator, QCheckBox::indicator {{
 QRadioButton::indicator {{ border-radius: 7px; }}
 QRadioButton::indicator:checked {{ width: 7px; height: 7px; border: 4px solid {t.accent}; }}
 QCheckBox::indicator:checked {{ background: #2f6fd6; border-color: {t.accent}; image: url("{tick}"); }}
+QRadioButton, QCheckBox {{ border: 1px solid transparent; border-radius: 4px; }}
+QRadioButton:focus, QCheckBox:focus {{ border-color: {t.accent}; background: {t.accent_soft}; outline: none; }}
+QSlider:horizontal {{ min-height: 18px; }}
+QSlider::groove:horizontal {{ height: 4px; border-radius: 2px; background: {t.line}; }}
+QSlider::sub-page:horizontal {{ border-radius: 2px; background: {t.accent}; }}
+QSlider::handle:horizontal {{
+    width: 10px; margin: -5px 0; border: 2px solid {t.faint}; border-radius: 7px; background: {t.surface}; }}
+QSlider::handle:horizontal:focus {{ border-color: {t.text}; background: {t.accent}; }}
+QSlider::handle:horizontal:disabled {{ border-color: {t.line}; }}
 QSplitter::handle {{ background: {t.line}; }}
 QStatusBar {{ border-top: 1px solid {t.line}; }}
 QStatusBar::item {{ border: none; }}

@@ -96,7 +96,14 @@ class Driver:
         panel = self.lab.algorithm
         for name, value in settings.items():
             special = {"algorithm": panel.method, "unit": panel.unit, "amount": panel.amount}
-            self.enter(special.get(name) or panel.form.fields[name], value)
+            field = special.get(name) or panel.form.fields[name]
+            if not field.isVisible():
+                self.unfold()
+            self.enter(field, value)
+
+    def unfold(self):
+        if not (more := self.lab.algorithm.more).isChecked():
+            self.click(more)
 
     def pace(self, key):
         QTest.keyClick(self.window.commands.pace, key)

@@ -34,6 +34,7 @@ def train_to_the_end(lab, **budget):
 
 def test_each_panel_offers_the_settings_of_its_method(lab):
     panel = lab.lab.algorithm
+    lab.unfold()
     for algorithm, shown, hidden in (
         ("mc-off-policy", {"purpose", "sampling", "epsilon"}, {"n_steps", "estimate"}),
         ("td-prediction", {"policy", "estimate", "n_steps"}, {"visit", "look_ahead"}),
@@ -59,8 +60,8 @@ def test_each_panel_offers_the_settings_of_its_method(lab):
         ("mc-off-policy", {}, 1, "episode 1", "π/b"),
         ("sarsa", {}, 1, "episode 1", "TD error"),
         ("dyna-q", {}, 1, "episode 1", "Planning, after t = 0"),
-        ("policy-iteration", {}, 1, "sweep 1  ·  iteration 0", "V ← Σ π·Q"),
-        ("value-iteration", {}, 1, "sweep 1  ·  iteration 1", "V ← max Q"),
+        ("policy-iteration", {}, 1, "sweep 1  ·  0 iterations done", "V ← Σ π·Q"),
+        ("value-iteration", {}, 1, "sweep 1  ·  1 iteration done", "V ← max Q"),
         ("evolution", {"population": 4, "episodes_per_policy": 2}, 8, "episode 8  ·  generation 1", "The fittest"),
     ],
 )
@@ -117,7 +118,9 @@ def test_a_planner_stops_by_itself_at_the_exact_answer(launch, algorithm):
     [("td-prediction", {"episodes": 3000}), ("evolution", {"iterations": 30}), *((name, {}) for name in PLANNERS)],
 )
 def test_the_window_the_command_and_python_agree_to_the_bit(launch, capsys, algorithm, budget):
-    lab = begin(launch, algorithm, seed=11)
+    lab = launch(WORLD)
+    lab.set(seed=11, algorithm=algorithm)  # the seed first, as a planner offers none of its own
+    lab.settle()
     train_to_the_end(lab, **budget)
     flags = [word for unit, amount in budget.items() for word in (f"--{unit}", str(amount))]
     main(["train", WORLD, "--algorithm", algorithm, "--seed", "11", *flags, "--json"])

@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt, QThread
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QSlider, QTabBar
 
 from mcdesk import Run, solve, train
@@ -10,6 +11,7 @@ from mcdesk.cli.main import main
 from mcdesk.learners.algorithms import ALGORITHMS
 from mcdesk.learners.learner import Learner
 from mcdesk.ui.canvas.picture import Mark
+from mcdesk.ui.files.gallery import Gallery
 from tests.support import SAMPLING, grid
 from tests.ui.driver import Answer
 
@@ -123,10 +125,50 @@ def test_closing_during_training_is_clean(lab):
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_the_panel_shows_only_the_settings_that_apply(lab, algorithm):
     lab.set(algorithm=algorithm)
+    lab.unfold()
     lab.settle()
     shown = {name for name, field in lab.lab.algorithm.form.fields.items() if field.isVisible()}
     always = {name for name, option in ALGORITHMS[algorithm].options.items() if not option.needs}
-    assert always <= shown <= ALGORITHMS[algorithm].settings - {"alpha"}
+    idle = set() if ALGORITHMS[algorithm].family.samples else {"seed"}
+    assert always - idle <= shown <= ALGORITHMS[algorithm].settings - {"alpha"} - idle
+
+
+def test_rare_settings_are_folded_unless_changed_and_a_change_can_be_taken_back(lab):
+    panel = lab.lab.algorithm
+    seed, initial = panel.form.fields["seed"], panel.form.fields["initial_q"]
+    assert not seed.isVisible()
+    lab.set(seed=3, episode_length=7)
+    lab.click(panel.more)
+    assert (seed.isVisible(), initial.isVisible()) == (True, False)
+    lab.settle()
+    lab.set(episode_length=100, seed=0)
+    assert lab.session.task.setup.changes == {}
+
+
+def test_sensing_does_not_follow_into_a_world_without_surroundings(lab):
+    lab.set(senses="surroundings")
+    lab.keys("Esc", "Ctrl+E")
+    gallery = lab.dialog(Gallery)
+    lab.activate(gallery)
+    assert gallery.focusWidget() is gallery.list
+    while gallery.name != "blackjack":
+        row = gallery.list.currentRow()
+        QTest.keyClick(gallery.list, Qt.Key.Key_Right)
+        assert gallery.list.currentRow() == row + 1
+    QTest.keyClick(gallery.list, Qt.Key.Key_Return)
+    lab.wait(lambda: lab.world.name == "blackjack")
+    lab.settle()
+    assert (lab.session.problem, lab.session.task.setup.changes) == ("", {})
+
+
+def test_a_planner_shows_the_arrows_that_are_judged_before_it_improves(lab):
+    lab.set(algorithm="policy-iteration")
+    lab.keys("Esc", "F6")
+    lab.wait(lambda: lab.session.episodes)
+    lab.settle()
+    picture = lab.window.board.learned.picture
+    assert (picture.marks() >> lab.session.snapshot.greedy & 1).all()
+    assert picture.beyond == (True, False)
 
 
 def test_the_pseudo_code_follows_the_preset_and_the_settings(lab):

@@ -9,7 +9,7 @@ import numpy as np
 from mcdesk.i18n import tr, tr_n
 from mcdesk.runs.replay import Replay
 from mcdesk.runs.snapshot import Snapshot
-from mcdesk.wording import number
+from mcdesk.wording import chance_text, number
 from mcdesk.worlds.policy import ANY, average, probabilities
 from mcdesk.worlds.table import Floats, Ints
 
@@ -118,7 +118,9 @@ class Story(ABC):
         reward, after = number(step["reward"]), world.state_name(step["next"])
         lines = [
             tr("State {cell}", cell=world.state_name(step["state"])),
-            "πb"[self.method.off_policy] + ":" + "".join(f"  {world.action_sign(a)} {chances[a]:.2f}" for a in allowed),
+            "πb"[self.method.off_policy]
+            + ":"
+            + "".join(f"  {world.action_sign(a)} {chance_text(chances[a])}" for a in allowed),
             tr("Action: {action} ({how})", action=world.action_name(step["action"]), how=self.choice(t)),
             world.outcome_sentence(*_outcome(step)),
             tr("Reward {reward}", reward=reward)

@@ -10,6 +10,8 @@ from mcdesk.wording import number
 from mcdesk.worlds.policy import ANY
 from mcdesk.worlds.table import Floats, Ints
 
+_MOST_TERMS = 5  # more rewards than this are written as their sum
+
 
 class TemporalDifferenceStory(Story):
     @property
@@ -63,14 +65,18 @@ class TemporalDifferenceStory(Story):
 
     def _target_told(self, update: np.void, n: int) -> list[str]:
         rewards, target = number(update["reward"], 5), number(update["target"], 5)
+        first, gamma = int(update["step"]), self.task.table.gamma
+        if spelled := 1 < len(paid := self.steps["reward"][first : first + n]) <= _MOST_TERMS:
+            later = (f"{number(gamma**k)} × {term(reward)}" for k, reward in enumerate(paid[1:], 1))
+            rewards = " + ".join([number(paid[0], 5), *later])
         if update["next"] >= self.world.states:
-            return [tr("Nothing comes after the end."), f"G = {target}"]
+            return [tr("Nothing comes after the end."), f"G = {rewards} = {target}" if spelled else f"G = {target}"]
         after = self.world.state_name(update["next"])
         estimate = {"sampled": f"Q({after}, A′)", "expected": f"Σ π·Q({after}, ·)", "best": f"max Q({after}, ·)"}
         future = estimate[self.method.bootstrap] if self.replay.before.has_q else f"V({after})"
         return [
             f"{future} = {number(update['future'], 5)}",
-            f"G = {rewards} + {number(self.task.table.gamma**n)} × {term(update['future'])} = {target}",
+            f"G = {rewards} + {number(gamma**n)} × {term(update['future'])} = {target}",
         ]
 
     def chances(self, t: int) -> Floats:

@@ -82,7 +82,8 @@ class Board(QFrame):
         self.advice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         for label in (self.key, self.advice):  # the grid must not move when their text changes
             label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.advice.setFixedHeight(2 * self.fontMetrics().height())
+        self.advice.setFixedHeight(round(2.5 * self.fontMetrics().height()))  # two lines, even of Chinese
+        self.advice.setContentsMargins(12, 0, 12, 0)
         views = button(self.beside), button(self.tabled), self.slices
         buttons = row(*map(button, self.layers.actions()), 10, *views, margin=(8, 4), spacing=2)
         buttons.addWidget(self.key, 1)
@@ -115,7 +116,7 @@ class Board(QFrame):
                 self._outlined = self._preview = None
             if new.shape != old.shape:
                 self.viewport.fit()
-            if type(new) is not type(old):
+            if type(new) is not type(old) or (not new.meaningful and new.world.space != old.world.space):
                 self._suit(new)
         self._arrange()
         self._rebuild()

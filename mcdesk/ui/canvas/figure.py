@@ -75,7 +75,7 @@ def draw_figure(
     painter.setPen(QColor(theme.faint))
     draw_rulers(painter, picture.chart, frame, line)
     if picture.scale:
-        draw_colour_scale(painter, picture.scale, picture.written, shown, theme, line)
+        draw_colour_scale(painter, picture.scale, picture.written, shown, theme, line, picture.beyond)
     painter.restore()
 
 
@@ -107,7 +107,13 @@ def _staircase(painter: QPainter, chosen: Ints, frame: Frame, theme: Theme) -> N
 
 
 def draw_colour_scale(
-    painter: QPainter, scale: Scale, written: Callable[[float], str], shown: QRectF, theme: Theme, line: float
+    painter: QPainter,
+    scale: Scale,
+    written: Callable[[float], str],
+    shown: QRectF,
+    theme: Theme,
+    line: float,
+    beyond: tuple[bool, bool] = (False, False),
 ) -> None:
     """To the right of `shown`."""
     height = min(max(shown.height() - line, 3 * line), 14 * line)
@@ -116,9 +122,9 @@ def draw_colour_scale(
     for share, colour in zip(np.linspace(0, 1, len(stops)), stops, strict=True):
         gradient.setColorAt(share, QColor(colour))
     painter.fillRect(bar, gradient)
-    for share in (0, 0.5, 1):
+    for share, sign in ((0, "≤ " * beyond[0]), (0.5, ""), (1, "≥ " * beyond[1])):
         beside = QRectF(bar.right() + 4, bar.bottom() - share * height - line / 2, 4 * line, line)
-        painter.drawText(beside, Qt.AlignmentFlag.AlignVCenter, written(scale.at(share)))
+        painter.drawText(beside, Qt.AlignmentFlag.AlignVCenter, sign + written(scale.at(share)))
 
 
 def _jumps(painter: QPainter, picture: Picture, frame: Frame, theme: Theme) -> None:

@@ -30,7 +30,7 @@ class Layer(NamedTuple):
 LAYERS = {
     "values": Layer(N_("Values"), N_("Show each cell's value and the policy's arrows.")),
     "q": Layer(N_("Q"), N_("Show each action's value, with the best marked.")),
-    "visits": Layer(N_("Visits"), N_("Show how many returns each cell's estimates rest on.")),
+    "visits": Layer(N_("Visits"), N_("Show how many returns, updates or backups each estimate rests on.")),
     "error": Layer(N_("Error"), N_("Show the estimate minus the exact value.")),
 }
 
@@ -62,7 +62,8 @@ def exact_picture(layer: str, known: Knowledge) -> Picture:
     reference, wedges = known.reference, layer == "q"
     if reference is None:
         return Picture(known.world, tr("Exact"))
-    title = tr("Exact Q: {what}", what=reference.title) if wedges else tr("Exact: {what}", what=reference.title)
+    what = reference.title
+    title = tr("Exact Q: {what}", what=what.replace("v*", "q*")) if wedges else tr("Exact: {what}", what=what)
     truth = np.where(reference.task.table.allowed, reference.truth.q, np.nan) if wedges else reference.truth.values
     title = title if known.current else tr("Exact: solving…")
     picture = grid_picture(known.world, title, truth, None, lambda: _exact_marks(reference))
@@ -81,7 +82,8 @@ def learned_picture(layer: str, known: Knowledge, exact: Picture) -> Picture:
 
     if layer == "visits":
         visits = np.where(snapshot.visited, snapshot.state_visits, np.nan)
-        learned = grid_picture(world, tr("Visits that counted"), visits, visit_scale(visits), marks, short_count)
+        title = tr("Visits that counted") if snapshot.task.setup.method.family.samples else tr("Backups")
+        learned = grid_picture(world, title, visits, visit_scale(visits), marks, short_count)
     elif not snapshot.task.setup.method.family.has_values:
         learned = Picture(world, tr("Learned: arrows only, no values"), None, exact.scale, exact.written, cache(marks))
     elif layer == "error":
@@ -157,9 +159,9 @@ def learned_marks(snapshot: Snapshot) -> Ints:
     task = snapshot.task
     if task.setup.method.predicts:
         return arrow_marks(possible_actions(task.world, snapshot.arrows) & task.table.allowed)
-    chosen = one_hot(task.world, snapshot.arrows)
     if not snapshot.has_q:
-        return arrow_marks(chosen)
+        return arrow_marks(one_hot(task.world, snapshot.arrows))
+    chosen = one_hot(task.world, snapshot.greedy)  # which is what is judged while the policy has no arrow yet
     ties = best_actions(snapshot.q, task.table.allowed, within=1e-4)  # closer than the numbers can show
     chosen |= ties & (snapshot.visits > 0) & np.any(ties & chosen, axis=1, keepdims=True)
     return arrow_marks(chosen) * snapshot.visited

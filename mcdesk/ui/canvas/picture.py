@@ -81,6 +81,14 @@ class Picture:
         return chart_of(self.world, self.view)
 
     @cached_property
+    def beyond(self) -> tuple[bool, bool]:
+        """Whether some value is visibly below the colour scale, and above it."""
+        if self.values is None or self.scale is None:
+            return False, False
+        slack = (self.scale.high - self.scale.low) / 100
+        return bool((self.values < self.scale.low - slack).any()), bool((self.values > self.scale.high + slack).any())
+
+    @cached_property
     def numbers(self) -> Floats | None:
         """`values` by [row, column]."""
         return None if self.values is None else self.chart.laid_out(self.values)

@@ -56,7 +56,7 @@ class _States(TitledRows):
         if not (snapshot and snapshot.visited[state]):
             return _UNKNOWN
         if column == _ACTION:
-            action = snapshot.arrows[state]
+            action = (snapshot.arrows if snapshot.task.setup.method.predicts else snapshot.greedy)[state]
             return "◥ " * bool(self.wrong[state]) + (tr("any") if action == ANY else world.action_sign(action))
         if not snapshot.task.setup.method.family.has_values:
             return _UNKNOWN
@@ -87,6 +87,10 @@ class StateTable(RowTable):
         if reference is not rows.known.reference:
             rows.best = reference.arrows & reference.task.table.allowed if reference else None
         rows.known, rows.wrong = known, known.wrong
+        if snapshot:  # no columns for what the method does not estimate
+            self.setColumnHidden(_VALUE, not snapshot.task.setup.method.family.has_values)
+            for column in range(_Q, rows.columnCount()):
+                self.setColumnHidden(column, not snapshot.has_q)
         self.viewport().update()
 
     def go_to(self, state: int) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPolygonF
 
 from mcdesk.ui import theme as colours
@@ -69,7 +69,17 @@ def draw_routes(painter: QPainter, routes: Sequence[Route], frame: Frame, theme:
         if route.fails:
             _cross(painter, points[-1], max(frame.size, 14), QColor(theme.bad))
     if routes and noted:
-        _tags(painter, list(zip(ways[middle], routes[middle].notes, strict=True)), frame, theme)
+        tags = list(zip(ways[middle], routes[middle].notes, strict=True))
+        _tags(painter, _spaced(tags, 1.5 * painter.fontMetrics().height()), frame, theme)
+
+
+def _spaced(tags: Sequence[tuple[QPointF, str]], gap: float) -> list[tuple[QPointF, str]]:
+    """Without the text of those that would crowd the one before."""
+    spaced: list[tuple[QPointF, str]] = []
+    for point, text in tags:
+        crowded = any(said and QLineF(point, other).length() < gap for other, said in spaced)
+        spaced.append((point, "" if crowded else text))
+    return spaced
 
 
 def _tags(painter: QPainter, tags: Sequence[tuple[QPointF, str]], frame: Frame, theme: Theme) -> None:
@@ -88,7 +98,7 @@ def _tags(painter: QPainter, tags: Sequence[tuple[QPointF, str]], frame: Frame, 
         places = [box.translated(x, y) for x, y in ((aside, 0), (0, below), (-aside, 0), (0, -below), (-aside, below))]
         free = [each for each in places if room.contains(each) and not any(map(each.intersects, taken))]
         if text and free:
-            taken.append(free[0])
+            taken.append(free[0].adjusted(-3, -3, 3, 3))  # tags that touch read as one
             painter.setPen(pen(colours.AGENT, 1))
             painter.setBrush(translucent(theme.surface, 0.92))
             painter.drawRoundedRect(free[0], 3, 3)

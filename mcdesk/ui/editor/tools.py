@@ -59,9 +59,7 @@ TOOLS = {
         "ray-start-arrow",
         shaped=False,
     ),
-    "walk": Tool(
-        N_("Walk"), N_("Click a cell, then walk with the arrow keys; Space stays."), "K", "walk", shaped=False
-    ),
+    "walk": Tool(N_("Walk"), N_("Click a cell, then walk with the arrow keys."), "K", "walk", shaped=False),
 }
 LOOKING = ("inspect", "roll", "walk")  # these change nothing
 

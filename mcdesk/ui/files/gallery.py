@@ -61,6 +61,7 @@ class Gallery(QDialog):
         buttons.rejected.connect(self.reject)
         bottom = row(Label(tr("Or a Gymnasium ID")), self.task, None, buttons)
         self.setLayout(column(self.list, self._summary, bottom, margin=12, spacing=8))
+        self.list.setFocus()
 
     @property
     def name(self) -> str:

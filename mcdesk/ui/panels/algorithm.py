@@ -19,12 +19,16 @@ from mcdesk.ui.training.session import Session
 from mcdesk.ui.widgets import Label, action, button, column, presets, row
 
 _KEPT = ("seed", "nearing_reward")  # these describe the experiment, not the method
+_FOR_GRIDS = frozenset({"senses", "nearing_reward"})
+_RARE = frozenset(
+    {"initial_q", "seed", "model_size", *_FOR_GRIDS, *(n for n in OPTIONS if n.endswith(("_schedule", "_half_life")))}
+)
 
 
 class AlgorithmPanel(QWidget):
     def __init__(self, session: Session, look: Look) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._look = session, look
         self._settings = Settings()
 
         self.method = Choice(ALGORITHM.choices)
@@ -40,6 +44,9 @@ class AlgorithmPanel(QWidget):
 
         self.form = Form(OPTIONS)
         self.form.changed.connect(self._change)
+        tip = tr("Show or hide the settings that are rarely needed. One that is changed always shows.")
+        self.more = button(action(self, tr("More"), tip, self._refresh, checkable=True, icon=(look, "chevron-down")))
+        self.more.setStyleSheet("padding: 0px 4px")
         self.amount = NumberField(replace(BUDGETS["steps"], low=1))
         self.amount.refused.connect(self.form.complain)
         self.unit = Choice({name: option.label for name, option in BUDGETS.items()})
@@ -52,7 +59,9 @@ class AlgorithmPanel(QWidget):
         budget = row(Label(tr("Train for")), self.amount, self.unit)
         budget.setStretch(2, 1)
         preset = row(self.recommended, self.printed, None, self.restore)
-        self.setLayout(column(self.method, self._summary, preset, self.form, budget, self.code, None, margin=(10, 8)))
+        settings = column(self.form, row(None, self.more), spacing=2)
+        self.setLayout(column(self.method, self._summary, preset, settings, budget, self.code, None, margin=(10, 8)))
+        session.task_changed.connect(self._leave_senses)
         session.task_changed.connect(self._refresh)
         self._refresh()
 
@@ -66,10 +75,27 @@ class AlgorithmPanel(QWidget):
 
     def _change(self, name: str, value: Value) -> None:
         try:
-            self._session.change(setup=self._session.task.setup.changed(**{name: value}))
+            setup = self._session.task.setup.changed(**{name: value})
+            self._session.change(setup=_without(setup, name) if self._is_preset(setup, name) else setup)
         except InputError as error:
             self._refresh()
             self.form.complain(error.cause)
+
+    def _is_preset(self, setup: Setup, name: str) -> bool:
+        """Whether the change says only what the preset would."""
+        task, plain = self._session.task, _without(setup, name)
+        if self._session.prepared:
+            has_policy = task.world.own_policy is not None
+            return plain.settings(task.table, has_policy) == setup.settings(task.table, has_policy)
+        # The window must not compile a table, and without one the defaults that depend on the world are unknown.
+        usual = {each: OPTIONS[each].default for each in (*_FOR_GRIDS, *_KEPT)} | plain.chosen
+        return name in usual and usual[name] == setup.changes.get(name)
+
+    def _leave_senses(self) -> None:
+        """Only a grid has surroundings, so the setting does not follow into another kind of world."""
+        task = self._session.task
+        if "senses" in task.setup.changes and not task.world.as_rows:
+            self._session.change(setup=_without(task.setup, "senses"))
 
     def _set_amount(self, amount: int) -> None:
         self._session.set_budget(Budget(self.unit.currentData(), amount))
@@ -90,10 +116,26 @@ class AlgorithmPanel(QWidget):
         self._summary.setText(tr(setup.method.summary))
         (self.printed if setup.as_printed else self.recommended).setChecked(True)
         self.restore.defaultAction().setEnabled(bool(setup.changes or session.budget))
-        hidden = {"senses", "nearing_reward"} - setup.changes.keys() if not session.task.world.as_rows else set()
-        self.form.show_values(asdict(self._settings), setup.in_use - hidden, setup.changes)
+        self._show_settings(setup)
         self.code.show_code(pseudocode(setup.method, self._settings))
+        rounds = tr("iterations") if setup.method.family.has_values else tr("generations")
+        self.unit.setItemText(self.unit.findData("iterations"), rounds)
         self.unit.setEnabled(len(setup.method.budgets) > 1)
         if budget := session.budget or (prepared and prepared.budget):
             self.amount.show_value(budget.amount)
             self.unit.show_value(budget.unit)
+
+    def _show_settings(self, setup: Setup) -> None:
+        idle = set() if self._session.task.world.as_rows else set(_FOR_GRIDS)
+        if not setup.method.family.samples and self._settings.policy != "random":
+            idle.add("seed")  # a planner draws nothing else
+        offered = setup.in_use - (idle - setup.changes.keys())
+        # A field that is stepped through its preset value must not fold away under the user's hands.
+        folded = {name for name in offered & _RARE - setup.changes.keys() if not self.form.fields[name].hasFocus()}
+        more = self.more.defaultAction()
+        self._look.set_icon(more, "chevron-up" if more.isChecked() else "chevron-down")
+        self.form.show_values(asdict(self._settings), offered if more.isChecked() else offered - folded, setup.changes)
+
+
+def _without(setup: Setup, name: str) -> Setup:
+    return replace(setup, changes={other: value for other, value in setup.changes.items() if other != name})

@@ -13,7 +13,7 @@ from mcdesk.i18n import tr
 from mcdesk.ui.theme import Look
 from mcdesk.ui.training.session import Session
 from mcdesk.ui.widgets import Label, column
-from mcdesk.wording import number, short_count
+from mcdesk.wording import chance_text, number, short_count
 from mcdesk.worlds.table import Table
 
 _UNKNOWN = "–"
@@ -75,7 +75,7 @@ class CellPanel(QWidget):
             rows.append(
                 (
                     self._named(action),
-                    f"{snapshot.pi[state, action]:.2f}" if snapshot else _UNKNOWN,
+                    chance_text(snapshot.pi[state, action]) if snapshot else _UNKNOWN,
                     number(snapshot.q[state, action]) if snapshot and visits else _UNKNOWN,
                     short_count(visits),
                     ("★ " if best else "") + number(reference.truth.q[state, action]) if reference else _UNKNOWN,
@@ -90,7 +90,10 @@ class CellPanel(QWidget):
                 number(reference.truth.values[state]) if reference else _UNKNOWN,
             )
         )
-        return self._table((tr("action"), "π", "Q", "N", tr("exact (★ best)")), rows)
+        header = tr("action"), "π", "Q", "N", tr("exact (★ best)")
+        if not self._session.task.setup.method.family.has_values:  # it has no Q, and so no count behind one
+            return self._table(header[:2] + header[4:], [each[:2] + each[4:] for each in rows])
+        return self._table(header, rows)
 
     def _outcomes(self, table: Table, state: int, actions: Sequence[int]) -> str:
         world, rows = self._session.task.world, []

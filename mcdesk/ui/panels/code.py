@@ -1,5 +1,6 @@
 """The pseudo-code, with the line that is running lit."""
 
+import re
 from html import escape
 
 from PySide6.QtCore import Qt
@@ -8,6 +9,13 @@ from PySide6.QtWidgets import QLabel
 from mcdesk.i18n import tr
 from mcdesk.learners.pseudocode import Line
 from mcdesk.ui.theme import Look
+
+_HANG = 20  # deeper than a level, so that a wrapped line is not read as the next one
+
+
+def _tied(text: str) -> str:
+    """A number at the end wraps with the word before it, and is not left alone on a line."""
+    return re.sub(r" (?=\d\S*$)", "\N{NO-BREAK SPACE}", text)
 
 
 class CodeView(QLabel):
@@ -32,8 +40,8 @@ class CodeView(QLabel):
         light = f"background-color:{self._look.theme.accent_soft};"
         self.setText(
             "".join(
-                f'<div style="margin-left:{12 * line.depth}px;{light if self.lit and line.part == self.lit else ""}">'
-                f"{escape(line.text)}</div>"
+                f'<div style="margin-left:{12 * line.depth + _HANG}px;text-indent:-{_HANG}px;'
+                f'{light if self.lit and line.part == self.lit else ""}">{escape(_tied(line.text))}</div>'
                 for line in self.lines
             )
         )

@@ -22,7 +22,7 @@ class Card(QFrame):
         self.finding: Finding | None = None  # the one shown, which a click is about
         self.text, self.cells, self.fix = Label(wrap=True), QPushButton(), QPushButton()
         self.cells.setCheckable(True)
-        self.cells.setToolTip(tr("Outline the cells concerned."))
+        self.cells.setToolTip(tr("Outline them in the picture."))
         self.fix.setToolTip(tr("Make this change and go on training."))
         self.setLayout(column(self.text, row(self.cells, None), self.fix, margin=8))
 
@@ -67,6 +67,7 @@ class DiagnosisPanel(QWidget):
 
     def _refresh(self) -> None:
         findings, lit = self.findings, self._lit_finding()
+        on_grid = bool(self._session.task.world.as_rows)
         while len(self.cards) < len(findings):
             self._add_card()
         for card in self.cards[len(findings) :]:
@@ -75,7 +76,12 @@ class DiagnosisPanel(QWidget):
         for card, finding in zip(self.cards, findings, strict=False):
             card.finding = finding
             card.text.setText(finding.text)
-            card.cells.setText(tr_n("Show the cell", "Show the {n:,} cells", int(finding.where.sum())))
+            count = int(finding.where.sum())
+            card.cells.setText(
+                tr_n("Show the cell", "Show the {n:,} cells", count)
+                if on_grid
+                else tr_n("Show the state", "Show the {n:,} states", count)
+            )
             card.cells.setChecked(finding is lit)
             card.fix.setText(tr("Fix: {fix}", fix=finding.fix.label) if finding.fix else "")
             card.fix.setVisible(finding.fix is not None)
@@ -89,8 +95,10 @@ class DiagnosisPanel(QWidget):
             self.verdict.say(self._session.prepared.remark, "warning")
         elif self._session.task.setup.method.predicts:
             self.verdict.say(tr("It is! Every estimate is within 2% of the exact value."), "good")
-        else:
+        elif on_grid:
             self.verdict.say(tr("It is! From every cell, its arrows earn within 2% of the best."), "good")
+        else:
+            self.verdict.say(tr("It is! From every state, its policy earns within 2% of the best."), "good")
         self.outline_changed.emit()
 
     def _add_card(self) -> None:

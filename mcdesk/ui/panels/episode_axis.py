@@ -43,12 +43,16 @@ class EpisodeAxis:
             return [(x, short_count(x)) for x in range(every, self._last + 1, every)]
         ticks: list[tuple[float, str]] = []
         gap = self._offsets[-1] / most
-        for start, length in zip(self._starts.tolist(), self._lengths.tolist(), strict=True):
-            for power in range(bool(start), int(math.log10(length)) + 1):
-                x = float(self.x(start + 10**power))
-                if not ticks or x - ticks[-1][0] >= gap:
-                    ticks.append((x, ("+" if start else "") + short_count(10**power)))
-        return ticks
+        for factor in (1, 5, 2):  # powers of ten have first claim on the room
+            if factor > 1 and gap > math.log10(2):
+                break
+            for start, length in zip(self._starts.tolist(), self._lengths.tolist(), strict=True):
+                for power in range(bool(start), int(math.log10(length)) + 1):
+                    count = factor * 10**power
+                    x = float(self.x(start + count))
+                    if count <= length and all(abs(x - other) >= gap for other, _ in ticks):
+                        ticks.append((x, ("+" if start else "") + short_count(count)))
+        return sorted(ticks)
 
 
 def round_step(least: float) -> float:

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFont, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QPainter, QPen
+from PySide6.QtWidgets import QGraphicsSimpleTextItem
 
 import pyqtgraph as pg  # isort: skip  (after PySide6, so that it picks that binding)
 
@@ -30,7 +31,10 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         font.setPointSizeF(font.pointSizeF() * 0.85)
         for side in ("left", "bottom"):
             self.getAxis(side).setStyle(tickFont=font, tickLength=3)
-        self.getAxis("left").setWidth(3 * self.fontMetrics().height())
+        self.getAxis("left").setWidth(3.7 * self.fontMetrics().height())
+        self.getAxis("bottom").setStyle(hideOverlappingLabels=False)  # or those at its very ends are dropped
+        self.unit = QGraphicsSimpleTextItem(self.getAxis("bottom"))
+        self.unit.setFont(font)
         self._lines: list[Any] = []
         self._title = ""
         self._edges = pg.PlotCurveItem(), pg.PlotCurveItem()
@@ -51,6 +55,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         for side in ("left", "bottom"):
             self.getAxis(side).setPen(theme.line)
             self.getAxis(side).setTextPen(theme.faint)
+        self.unit.setBrush(QColor(theme.faint))
         self._band.setBrush(translucent(theme.accent, 0.15))
         self.edits.setPen(line_pen(theme.faint, 1, style=Qt.PenStyle.DotLine))
         self.replayed.setPen(line_pen(AGENT, 2))
@@ -61,6 +66,11 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             self._title = title
             self.setTitle(title, color=self._theme.text, size=f"{self.font().pointSizeF() * 0.9}pt")
             self.getPlotItem().titleLabel.setMinimumWidth(1)
+
+    def show_unit(self, unit: str) -> None:
+        """In the corner between the axes, where it takes no height."""
+        self.unit.setText(unit)
+        self.unit.setPos(-self.unit.boundingRect().width() - 9, 5)
 
     def show_band(self, x: Floats, lower: Floats, upper: Floats) -> None:
         for edge, y in zip(self._edges, (lower, upper), strict=True):
@@ -98,12 +108,18 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         for line in self._lines:
             pen = QPen(line.opts["pen"])
             pen.setCosmetic(False)
+            pen.setWidthF(pen.widthF() / _pixel_ratio())
             painter.setOpacity(line.opacity())
             painter.strokePath(to_pixels.map(line.getPath()), pen)
         painter.restore()
 
 
+def _pixel_ratio() -> float:
+    """pyqtgraph's pens are measured in the screen's own pixels."""
+    return max((screen.devicePixelRatio() for screen in QGuiApplication.screens()), default=1)
+
+
 def line_pen(colour: str, width: float, **details: object) -> QPen:
-    pen: QPen = pg.mkPen(colour, width=width, **details)
+    pen: QPen = pg.mkPen(colour, width=width * _pixel_ratio(), **details)
     pen.setCapStyle(Qt.PenCapStyle.FlatCap)  # or the segments overlap in dots
     return pen

@@ -114,14 +114,17 @@ class Plots(QFrame):
         self.returns.frame(
             axis, np.concatenate([lower, upper, curves.best_return, old.mean_return]), edits, self._replayed
         )
-        scores = np.concatenate(
-            [curves.error, old.error, np.minimum([*regret, *old.regret], ceiling), np.zeros(min(1, len(scored)))]
-        )
+        # Never finer than a thousandth of the values, or rounding error would fill the plot.
+        finest = (np.fmax.reduce(np.abs(curves.best_return), initial=0) or 1) / 1000
+        least = [0, finest] if len(scored) else []
+        scores = np.concatenate([curves.error, old.error, np.minimum([*regret, *old.regret], ceiling), least])
         self.scores.frame(axis, scores, edits, self._replayed)
         self._show_keys(edited=bool(edits))
 
     def _show_keys(self, edited: bool) -> None:
         theme, method = self._look.theme, self._session.task.setup.method
+        for plot in (self.returns, self.scores):
+            plot.show_unit(tr("episodes") if method.family.samples else tr("sweeps"))
         mean = tr("return per episode, ± σ") if method.family.samples else tr("value at the start, by sweep")
         best = tr("exact mean") if method.predicts else tr("best possible mean")
         best = tr("the target policy's mean") if method.predicts and method.off_policy else best

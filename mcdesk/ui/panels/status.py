@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
-from mcdesk.i18n import tr
+from mcdesk.i18n import tr, tr_n
 from mcdesk.ui.training.session import Session
 from mcdesk.ui.widgets import Label
 from mcdesk.wording import number, optimal_arrows, short_count
@@ -48,6 +48,8 @@ class StatusLine(QStatusBar):
         parts = [tr("episode {episodes:,}", **counts) if method.family.samples else tr("sweep {episodes:,}", **counts)]
         if not method.family.has_values:
             parts.append(tr("generation {iterations:,}", **counts))
+        elif not method.family.samples:  # its sweeps fall inside an iteration, which the replay numbers from 1
+            parts.append(tr_n("{n:,} iteration done", "{n:,} iterations done", snapshot.iterations))
         elif method.by_iteration or snapshot.task.settings.improve == "sweep":
             parts.append(tr("iteration {iterations:,}", **counts))
         if update.finished:

@@ -1,7 +1,7 @@
 """The table of an episode's steps. Rows are made as they are shown, so a million cost nothing."""
 
 import numpy as np
-from PySide6.QtCore import QItemSelectionModel, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, QSize, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
@@ -52,14 +52,23 @@ class StepTable(RowTable):
         # Otherwise painting the header asks, row by row, whether its column is selected.
         self.horizontalHeader().setSelectionModel(QItemSelectionModel(self._steps, self))
         self.setMinimumWidth(16 * self.fontMetrics().height())
+        self._needed = 0
+
+    def sizeHint(self) -> QSize:
+        """As wide as its columns, so that the picture has the rest."""
+        return QSize(self._needed + self.verticalScrollBar().sizeHint().width(), super().sizeHint().height())
 
     def show_story(self, story: Story | None) -> None:
         self._steps.tell(story)
         if story:  # by samples, as measuring every row would take seconds
             last = len(story.steps) - 1
             rows = [story.row(t, story.last) for t in {*range(min(last, 40)), *np.linspace(0, last, 40, dtype=int)}]
-            for column, texts in enumerate(zip(story.titles(), *rows, strict=True)):
-                self.setColumnWidth(column, max(map(self.fontMetrics().horizontalAdvance, texts)) + 12)
+            columns = zip(story.titles(), *rows, strict=True)
+            widths = [max(map(self.fontMetrics().horizontalAdvance, texts)) + 12 for texts in columns]
+            for column, width in enumerate(widths):
+                self.setColumnWidth(column, width)
+            self._needed = sum(widths)
+            self.updateGeometry()
 
     def show_moment(self, moment: Moment) -> None:
         self._following, self._steps.position = True, moment.position

@@ -39,11 +39,11 @@ class ReplayView(QFrame):
         self.caption = Label(wrap=True)  # the explanation, for when there is no room for panels
         self.caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.caption.setContentsMargins(24, 0, 24, 0)
         self.caption.hide()
         self.bar = framed(row(self.picker, None, *map(button, layers.actions()[:2]), margin=(8, 4), spacing=2))
         middle = row(self.canvas, self.table, spacing=0)
         middle.setStretch(0, 1)
-        middle.setStretch(1, 1)
         self.setLayout(column(self.bar, middle, self.caption, self.player, spacing=0))
 
         self.summary, self.heading, self.narration = Label(wrap=True), Label(tone="heading"), Label(wrap=True)
