@@ -30,6 +30,11 @@ class Case(NamedTuple):
     setup: Setup
     swept: Mapping[str, Value] = {}
 
+    @property
+    def seedless(self) -> bool:
+        """A planner gives the same for every seed, unless its first policy is random. One run then stands for all."""
+        return not self.setup.method.family.samples and self.setup.chosen["policy"] != "random"
+
 
 @dataclass(frozen=True)
 class Experiment:

@@ -35,15 +35,16 @@ def estimate(comparison: Comparison, jobs: int | None = None) -> float:
         with located(case.label):
             _ = Task(case.world, case.setup).policy
     pilots = cases[:: -(-len(cases) // _PILOTS)]
-    each = sum(seconds_for(case, comparison.budget) for case in pilots) / len(pilots)
-    return each * comparison.done.size / min(jobs or cores(), cores(), comparison.done.size)
+    each = sum(seconds_for(case, comparison.budget) * (1 if case.seedless else comparison.seeds) for case in pilots)
+    return each * len(cases) / len(pilots) / min(jobs or cores(), cores(), comparison.done.size)
 
 
 def _order(comparison: Comparison) -> Iterator[tuple[int, int]]:
     """All cases advance together, so that a cancelled comparison is still a fair one."""
     for first in range(0, comparison.seeds, _SEEDS_IN_A_ROW):
         seeds = range(first, min(first + _SEEDS_IN_A_ROW, comparison.seeds))
-        yield from itertools.product(range(len(comparison.cases)), seeds)
+        for index, case in enumerate(comparison.cases):
+            yield from ((index, seed) for seed in seeds if not (seed and case.seedless))
 
 
 def fill(
@@ -68,8 +69,10 @@ def fill(
                 break
             for future in wait(running, 0.05, FIRST_COMPLETED).done:
                 if trial := future.result():
-                    comparison.add(*running.pop(future), trial)
-                    finished += 1
+                    case, seed = running.pop(future)
+                    for each in range(comparison.seeds) if comparison.cases[case].seedless else [seed]:
+                        comparison.add(case, each, trial)
+                        finished += 1
             comparison.seconds = time.perf_counter() - began
             if progress and progress(finished / comparison.done.size):
                 break

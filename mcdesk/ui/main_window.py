@@ -136,7 +136,7 @@ class MainWindow(QMainWindow):
         for widget in (*self.board.canvases, self.replay.canvas, *labels):
             widget.setFont(font)
         for label in (self.board.advice, self.replay.caption):
-            label.setFixedHeight(2 * label.fontMetrics().height())
+            label.setFixedHeight(round(2.5 * label.fontMetrics().height()))
         self.setWindowState(
             self.windowState() | Qt.WindowState.WindowFullScreen
             if on

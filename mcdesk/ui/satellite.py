@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Signal
-from PySide6.QtGui import QAction, QCloseEvent, QKeySequence
+from PySide6.QtGui import QAction, QCloseEvent
 from PySide6.QtWidgets import QMainWindow
 
 from mcdesk.i18n import tr
@@ -37,7 +37,7 @@ class Satellite(QMainWindow):
             errands.failed.connect(self.report)
         self.addActions(
             [
-                action(self, "", "", self.close, QKeySequence.StandardKey.Close),
+                action(self, "", "", self.close, "Ctrl+W"),
                 action(self, "", "", main.close, "Ctrl+Q"),
             ]
         )

@@ -50,7 +50,7 @@ def texts(table, row):
 def test_blackjack_is_charted_judged_and_inspected(launch):
     lab = launch("blackjack")
     board, exact = lab.window.board, solve("blackjack")
-    assert offered(lab) == ["Inspect", "Roll out", "Play"]
+    assert offered(lab) == ["Inspect", "Roll out", "Steer"]
     assert not lab.window.commands.generate.isEnabled()
     lab.train(3000)
     snapshot = lab.session.snapshot

@@ -79,7 +79,7 @@ def tools_for(world: World) -> dict[str, Tool]:
             tools[name] = TOOLS[name]._replace(label=world.kind_names[TOOLS[name].kind or Kind.FLOOR], tip=tip)
     elif isinstance(world, GridWorld):
         return TOOLS
-    tools["walk"] = TOOLS["walk"]._replace(label=N_("Play"), tip=N_("Click a cell, then choose the actions by keys."))
+    tools["walk"] = TOOLS["walk"]._replace(label=N_("Steer"), tip=N_("Click a cell, then choose the actions by keys."))
     if not chart_of(world).steering:
         del tools["walk"]
     return tools

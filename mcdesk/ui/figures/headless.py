@@ -26,6 +26,8 @@ def write_plot(panels: Sequence[Panel], path: Path) -> None:
     from PySide6.QtWidgets import QApplication, QWidget
 
     from mcdesk.ui.figures.figure import figure_file
+    from mcdesk.ui.language import translate_qt
 
     _app = QApplication.instance() or QApplication([])
+    translate_qt()  # which also picks the Simplified forms of the characters
     write_atomically(path, figure_file(panels, QWidget(), svg=path.suffix.lower() == ".svg"))
