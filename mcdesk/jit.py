@@ -82,3 +82,8 @@ def kernel(function: F) -> F:
 def inlined(function: F) -> F:
     """Compile a part of a kernel. Python cannot call it, which halves the time to compile."""
     return cast(F, numba.njit(forceinline=True, no_cpython_wrapper=True, **_FLAGS)(function))
+
+
+def pasted(function: F) -> F:
+    """For a large part that a kernel calls once: compiled only within the kernel, and not on its own first."""
+    return cast(F, numba.njit(inline="always", **_FLAGS)(function))

@@ -1,13 +1,13 @@
 """What every sampling learner does around its updates: beginning an episode, and keeping count."""
 
-from mcdesk.jit import ONE, ZERO, inlined, u64
+from mcdesk.jit import ONE, ZERO, inlined, pasted, u64
 from mcdesk.learners.memory import Episode, Memory, Plan, Until
 from mcdesk.learners.model import Model, sample
 from mcdesk.learners.policies import choose
 from mcdesk.randomness import CERTAIN, draw, fallen
 
 
-@inlined
+@pasted
 def next_episode(memory: Memory, until: Until) -> bool:
     """Count one more episode in, unless it is time to stop."""
     clock = memory.clock[0]
@@ -45,7 +45,7 @@ def any_start(model: Model, number: int) -> int:
     return sample(model.starts, ZERO, u64(len(model.starts)), number)[1]
 
 
-@inlined
+@pasted
 def keep_count(model: Model, memory: Memory, episode: Episode, length: int, g: float) -> None:
     """The bookkeeping behind the status line, the plots and the replay."""
     clock = memory.clock[0]

@@ -2,7 +2,7 @@
 
 import math
 
-from mcdesk.jit import ONE, ZERO, inlined, kernel, u64
+from mcdesk.jit import ONE, ZERO, inlined, kernel, pasted, u64
 from mcdesk.learners.episodes import exploring, first_pair, keep_count, move_estimate, next_episode, towards
 from mcdesk.learners.learner import Learner
 from mcdesk.learners.memory import EVERY, INITIAL, Episode, Memory, Plan, Until
@@ -30,7 +30,7 @@ def learn(model: Model, plan: Plan, memory: Memory, episode: Episode, until: Unt
             end_round(model, plan, memory)
 
 
-@inlined
+@pasted
 def generate_episode(model: Model, plan: Plan, memory: Memory, episode: Episode) -> tuple[int, int]:
     """S₀, A₀, R₁, … following π, until it ends or is cut. Gives the number of steps, and of visits that count."""
     epsilon = exploring(plan, memory)
@@ -57,7 +57,7 @@ def generate_episode(model: Model, plan: Plan, memory: Memory, episode: Episode)
     return t, visits
 
 
-@inlined
+@pasted
 def add_up_returns(model: Model, plan: Plan, memory: Memory, episode: Episode, length: int) -> None:
     """For t = T − 1, …, 0: G ← R_{t+1} + γ G."""
     g = g_bonus = 0.0
@@ -70,7 +70,7 @@ def add_up_returns(model: Model, plan: Plan, memory: Memory, episode: Episode, l
             episode.bonus_returns[t] = g_bonus = reward + bonus + plan.gamma * g_bonus
 
 
-@inlined
+@pasted
 def evaluate(model: Model, plan: Plan, memory: Memory, episode: Episode, visits: int) -> None:
     """For each visit, last first: N ← N + 1; Q ← Q + α (G − Q)."""
     clock = memory.clock[0]
@@ -107,7 +107,7 @@ def await_improvement(memory: Memory, state: int, waiting: int) -> int:
     return waiting
 
 
-@inlined
+@pasted
 def end_round(model: Model, plan: Plan, memory: Memory) -> None:
     """Improve π in every state visited since the last time."""
     clock = memory.clock[0]

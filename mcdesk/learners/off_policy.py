@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mcdesk.jit import ONE, inlined, kernel, u64
+from mcdesk.jit import ONE, inlined, kernel, pasted, u64
 from mcdesk.learners.episodes import exploring, keep_count, move_estimate, next_episode
 from mcdesk.learners.learner import Learner
 from mcdesk.learners.memory import Episode, Memory, Plan, Until
@@ -41,7 +41,7 @@ def learn(model: Model, plan: Plan, sampling: Sampling, memory: Memory, episode:
         end_round(model, plan, memory)
 
 
-@inlined
+@pasted
 def evaluate(
     model: Model, plan: Plan, sampling: Sampling, memory: Memory, episode: Episode, length: int, visits: int
 ) -> None:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from mcdesk.jit import ONE, ZERO, inlined, kernel, u64
+from mcdesk.jit import ONE, ZERO, inlined, kernel, pasted, u64
 from mcdesk.learners.memory import Memory, Plan
 from mcdesk.learners.model import Array, Model, any_action, sensed
 from mcdesk.randomness import CERTAIN, below, draw, fallen
@@ -32,7 +32,7 @@ def choose(
     return state * model.actions + action, counter
 
 
-@inlined
+@pasted
 def improve(model: Model, plan: Plan, memory: Memory, state: int) -> None:
     """π(s) ← argmax Q(s, a), or the softmax of Q(s, ·)."""
     clock = memory.clock[0]
@@ -43,7 +43,8 @@ def improve(model: Model, plan: Plan, memory: Memory, state: int) -> None:
     else:
         memory.policy[state] = arrow
     if plan.temperature > 0:
-        soften(model, memory, state, fallen(plan.temperature, plan.temperature_fall, clock.age))
+        top = memory.q[state * model.actions + arrow]
+        soften(model, memory, state, top, fallen(plan.temperature, plan.temperature_fall, clock.age))
 
 
 @inlined
@@ -95,10 +96,10 @@ def highest(model: Model, q: Array, state: int) -> float:
 
 
 @inlined
-def soften(model: Model, memory: Memory, state: int, temperature: float) -> None:
+def soften(model: Model, memory: Memory, state: int, top: float, temperature: float) -> None:
     """π(a|s) ∝ exp(Q(s, a)/τ). Taking the highest Q off first keeps exp from overflowing."""
     first, last = state * model.actions, state * model.actions + model.choices[state]
-    top, coldness, total = highest(model, memory.q, state), 1.0 / temperature, 0
+    coldness, total = 1.0 / temperature, 0
     unit = CERTAIN // 16  # so that the weights of 16 actions fit the table
     for slot in range(first, last):
         power = (memory.q[first + model.allowed[slot]] - top) * coldness
@@ -121,4 +122,4 @@ def exp(x: float) -> float:
 def soften_all(model: Model, memory: Memory, temperature: float) -> None:
     for state in range(u64(len(model.choices))):
         if model.choices[state]:
-            soften(model, memory, state, temperature)
+            soften(model, memory, state, highest(model, memory.q, state), temperature)
