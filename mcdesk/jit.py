@@ -12,7 +12,9 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 import platformdirs
-from numba.core import event
+from llvmlite import ir
+from numba.core import cgutils, event
+from numba.extending import intrinsic
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -87,3 +89,17 @@ def inlined(function: F) -> F:
 def pasted(function: F) -> F:
     """For a large part that a kernel calls once: compiled only within the kernel, and not on its own first."""
     return cast(F, numba.njit(inline="always", **_FLAGS)(function))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start fetching array[index] into the processor's cache. It reads nothing, so any index is safe."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        builder.call(function, [address, *map(cgutils.int32_t, (0, 3, 1))])  # to read, to keep, data
+
+    return numba.void(array, index), emit

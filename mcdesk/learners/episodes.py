@@ -1,8 +1,8 @@
 """What every sampling learner does around its updates: beginning an episode, and keeping count."""
 
-from mcdesk.jit import ONE, ZERO, inlined, pasted, u64
+from mcdesk.jit import ONE, ZERO, inlined, pasted, prefetch, u64
 from mcdesk.learners.memory import Episode, Memory, Plan, Until
-from mcdesk.learners.model import Model, sample
+from mcdesk.learners.model import END, Model, sample
 from mcdesk.learners.policies import choose
 from mcdesk.randomness import CERTAIN, draw, fallen
 
@@ -43,6 +43,26 @@ def first_pair(model: Model, plan: Plan, memory: Memory, epsilon: int) -> tuple[
 @inlined
 def any_start(model: Model, number: int) -> int:
     return sample(model.starts, ZERO, u64(len(model.starts)), number)[1]
+
+
+@inlined
+def fetch_ahead(model: Model, plan: Plan, memory: Memory, state: int) -> None:
+    """Ask for all of a state's entries at once, and not for each when the one before has come. It changes no result."""
+    if plan.fetches_ahead and state != END:
+        first = state * model.actions
+        outcome, last = first * model.width, (first + model.actions) * model.width - ONE
+        prefetch(model.slots, outcome)  # four fill a cache line; a loop here would cost most of the gain
+        prefetch(model.slots, outcome + u64(4))
+        prefetch(model.slots, outcome + u64(8))
+        prefetch(model.slots, last)
+        prefetch(model.reward, outcome)
+        prefetch(model.reward, last)
+        prefetch(model.allowed, first)
+        prefetch(model.state_of, first)
+        prefetch(memory.q, first)
+        prefetch(memory.averaged, first)
+        prefetch(memory.visits, first)
+        prefetch(memory.changed_at, state)
 
 
 @pasted

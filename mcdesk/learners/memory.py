@@ -33,6 +33,7 @@ class Plan(NamedTuple):
     temperature: float  # above 0 for Boltzmann exploration
     temperature_fall: float
     bonus: float  # above 0 for the count bonus
+    fetches_ahead: bool
 
 
 class Until(NamedTuple):

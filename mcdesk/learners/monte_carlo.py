@@ -3,12 +3,12 @@
 import math
 
 from mcdesk.jit import ONE, ZERO, inlined, kernel, pasted, u64
-from mcdesk.learners.episodes import exploring, first_pair, keep_count, move_estimate, next_episode, towards
+from mcdesk.learners.episodes import exploring, fetch_ahead, first_pair, keep_count, move_estimate, next_episode, towards
 from mcdesk.learners.learner import Learner
 from mcdesk.learners.memory import EVERY, INITIAL, Episode, Memory, Plan, Until
 from mcdesk.learners.model import END, Model, slot_of, step
 from mcdesk.learners.policies import choose, improve
-from mcdesk.randomness import draw
+from mcdesk.randomness import draw, fallen
 
 
 class MonteCarlo(Learner):
@@ -39,6 +39,7 @@ def generate_episode(model: Model, plan: Plan, memory: Memory, episode: Episode)
     t, visits, limit = ZERO, ZERO, plan.episode_length + plan.look_ahead
     while True:
         outcome, state = step(model, pair, for_outcome)
+        fetch_ahead(model, plan, memory, state)
         episode.pair[t], episode.outcome[t] = pair, outcome
         if t < countable:
             slot = slot_of(model, pair)
@@ -111,11 +112,12 @@ def await_improvement(memory: Memory, state: int, waiting: int) -> int:
 def end_round(model: Model, plan: Plan, memory: Memory) -> None:
     """Improve π in every state visited since the last time."""
     clock = memory.clock[0]
+    temperature = fallen(plan.temperature, plan.temperature_fall, clock.age)
     for i in range(clock.waiting):
         state = u64(memory.waiting[i])
         memory.is_waiting[state] = False
         if plan.improves:
-            improve(model, plan, memory, state)
+            improve(model, plan, memory, state, temperature)
         if plan.restarts:
             for pair in range(state * model.actions, (state + ONE) * model.actions):
                 memory.averaged[pair] = 0.0

@@ -7,7 +7,7 @@ import numpy as np
 from mcdesk.jit import ONE, ZERO, inlined, kernel, pasted, u64
 from mcdesk.learners.memory import Memory, Plan
 from mcdesk.learners.model import Array, Model, any_action, sensed
-from mcdesk.randomness import CERTAIN, below, draw, fallen
+from mcdesk.randomness import CERTAIN, below, draw
 from mcdesk.worlds.policy import ANY
 
 _EXP = np.array([math.exp(-notch / 64) for notch in range(25 * 64 + 1)])
@@ -33,9 +33,8 @@ def choose(
 
 
 @pasted
-def improve(model: Model, plan: Plan, memory: Memory, state: int) -> None:
+def improve(model: Model, plan: Plan, memory: Memory, state: int, temperature: float) -> None:
     """π(s) ← argmax Q(s, a), or the softmax of Q(s, ·)."""
-    clock = memory.clock[0]
     arrow = greedy(model, plan, memory, memory.q, state, u64(memory.arrow[state]))
     point(memory, state, arrow)
     if plan.bonus > 0:
@@ -44,7 +43,7 @@ def improve(model: Model, plan: Plan, memory: Memory, state: int) -> None:
         memory.policy[state] = arrow
     if plan.temperature > 0:
         top = memory.q[state * model.actions + arrow]
-        soften(model, memory, state, top, fallen(plan.temperature, plan.temperature_fall, clock.age))
+        soften(model, memory, state, top, temperature)
 
 
 @inlined

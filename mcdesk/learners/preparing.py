@@ -43,7 +43,13 @@ def plan_of(table: Table, method: Algorithm, s: Settings) -> Plan:
         temperature=s.temperature if has("temperature") else 0.0,
         temperature_fall=1 / s.temperature_half_life if s.temperature_schedule == "falling" else 0.0,
         bonus=s.bonus if has("bonus") else 0.0,
+        fetches_ahead=_outgrows_the_cache(table) and (s.epsilon > 0 or has("temperature")),
     )
+
+
+def _outgrows_the_cache(table: Table) -> bool:
+    """Only a learner that wanders gains by fetching ahead, and only if a state's outcomes take few cache lines."""
+    return table.allowed.size > 20_000 and table.next[0].size <= 20
 
 
 def blank_memory(table: Table, plan: Plan, settings: Settings, policy: Ints) -> Memory:

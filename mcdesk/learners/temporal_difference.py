@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mcdesk.jit import ONE, ZERO, inlined, kernel, u64
-from mcdesk.learners.episodes import exploring, first_pair, keep_count, move_estimate, next_episode
+from mcdesk.learners.episodes import exploring, fetch_ahead, first_pair, keep_count, move_estimate, next_episode
 from mcdesk.learners.experience import Experience, blank_experience, carry_over, is_sound, recall, remember
 from mcdesk.learners.fitting import rehearsals
 from mcdesk.learners.learner import Learner
@@ -69,6 +69,7 @@ def learn(
         while True:
             # Take A; observe R and S′.
             outcome, state = step(model, pair, for_outcome)
+            fetch_ahead(model, plan, memory, state)
             taken, reward = pair, model.reward[outcome]
             episode.pair[t], episode.outcome[t] = taken, outcome
             t += ONE
