@@ -8,11 +8,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from mcdesk.runs.task import Task
+from mcdesk.runs.edit import Edit
 from mcdesk.worlds.table import Floats, Ints
 
 if TYPE_CHECKING:
     from mcdesk.runs.reference import References
+    from mcdesk.runs.task import Task
+
+_SLOW_TO_SOLVE = 100_000  # states
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +38,7 @@ class Probe(NamedTuple):
     """What is needed to score a point later, so that no exact solve holds training up."""
 
     row: int
-    task: Task
+    edit: Edit  # and not its task, or each stroke of the brush would keep a table waiting
     epsilon: float
     values: Floats
     arrows: Ints
@@ -65,13 +68,19 @@ class CurveLog:
     def score_later(self, probe: Probe) -> None:
         self._probes.append(probe)
 
+    def give_up_before(self, task: "Task") -> None:
+        """Leave the points of other tasks unscored, if solving those would take many seconds each."""
+        with self._scoring:
+            while self._probes and len(self._probes[0].values) > _SLOW_TO_SOLVE and not self._probes[0].edit.is_of(task):
+                self._probes.popleft()
+
     def score_one(self, references: "References", points: int, poll: Callable[[], None] = lambda: None) -> bool:
         """Score the oldest that waits among the first `points`; False if there is none."""
         with self._scoring:
             if not self._probes or self._probes[0].row >= points:
                 return False
             probe = self._probes[0]
-            reference = references.get(probe.task, probe.epsilon, poll)
+            reference = references.get(probe.edit.task(), probe.epsilon, poll)
             poll()
             scores = (
                 reference.best_return,
@@ -103,7 +112,7 @@ def next_point(age: int) -> int:
 
 def is_scored(age: int, states: int) -> bool:
     """Scoring a point costs a linear solve, so large worlds have fewer scored points."""
-    return bool(np.searchsorted(_AGES, age) % min(1 + states // 500, 24) == 0)
+    return bool(np.searchsorted(_AGES, age) % max(min(1 + states // 500, 24), states // 4000) == 0)
 
 
 def _ages() -> Ints:

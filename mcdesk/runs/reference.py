@@ -143,6 +143,11 @@ class References:
         self._recent = [found, *(other for other in self._recent if other is not found)][:2]
         return found
 
+    def keep_only(self, task: Task) -> None:
+        self._recent = [reference for reference in self._recent if reference.task is task]
+        if self._judged and self._judged[0].task is not task:
+            self._judged = None
+
     def judge(self, reference: Reference, arrows: Ints) -> Verdict:
         """Like `Reference.judge`, but a settled policy is not solved again and again."""
         judged = self._judged

@@ -101,7 +101,7 @@ class Run:
 
     def edit(self, world: WorldSource | None = None, **settings: Value) -> None:
         """Change the world or settings, keeping what was learned."""
-        task = Task(self.task.world if world is None else load_world(world), self.task.setup.changed(**settings))
+        task = self.task.changed(None if world is None else load_world(world), self.task.setup.changed(**settings))
         if not task.can_follow(self.task):
             raise InputError(tr("a change of size, actions, seed, starting policy or initial values needs a new run"))
         self.take_on(task)
@@ -231,7 +231,7 @@ class Run:
         learner.tally[:] = 0
         if is_scored(learner.count("age"), self.task.table.states):
             now = self.snapshot()
-            self.log.score_later(Probe(row, self.task, now.epsilon, now.values, now.greedy))
+            self.log.score_later(Probe(row, edit_of(self.task, self.episodes), now.epsilon, now.values, now.greedy))
 
 
 def train(

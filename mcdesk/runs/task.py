@@ -66,6 +66,13 @@ class Task:
         """The ε of the policy that is learned about, while the learner behaves with this one."""
         return 0.0 if self.setup.method.off_policy else epsilon
 
+    def changed(self, world: World | None, setup: Setup | None) -> "Task":
+        """Another task. If the world is the same one, it is not compiled again."""
+        task = Task(world or self.world, setup or self.setup)
+        if task.world is self.world and "original" in self._known:
+            task._known["original"] = self.original
+        return task
+
     def with_seed(self, seed: int) -> "Task":
         """The same task but for the seed, sharing this one's table."""
         task = Task(self.world, self.setup.changed(seed=seed), replace(self.settings, seed=seed))

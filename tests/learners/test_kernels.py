@@ -77,3 +77,11 @@ def test_with_no_writable_folder_kernels_are_compiled_but_not_cached(tmp_path, m
     monkeypatch.setenv("MCDESK_CACHE_DIR", str(tmp_path / "file" / "cache"))
     monkeypatch.setattr(jit, "_cache_folder", jit._cache_folder.__wrapped__)
     assert jit.kernel(lambda x: x + 1)(1) == 2
+
+
+@pytest.mark.parametrize("algorithm", ["mc-boltzmann", "q-learning"])
+def test_fetching_ahead_changes_nothing(algorithm):
+    plain, ahead = (Run("frozen-lake-8x8", algorithm, seed=3) for _ in range(2))
+    ahead.learner.plan = plain.learner.plan._replace(fetches_ahead=True)
+    assert not plain.learner.plan.fetches_ahead
+    assert np.array_equal(*(run.train(episodes=2000).snapshot().q for run in (plain, ahead)))

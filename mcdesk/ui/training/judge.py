@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import deque
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject, QThread, Signal
@@ -9,6 +10,7 @@ from PySide6.QtCore import QObject, QThread, Signal
 from mcdesk.errors import InputError
 from mcdesk.learners.settings import Settings
 from mcdesk.runs.budget import Budget, default_budget
+from mcdesk.runs.curves import CurveLog
 from mcdesk.runs.task import Task
 from mcdesk.ui.libraries import await_solver
 from mcdesk.ui.training.trainer import Update
@@ -48,7 +50,10 @@ class Judge(QThread):
         self._alive = True
         # Only the latest of each matters.
         self._task: Task | None = None
-        self._update: Update | None = None
+        self._solved: Task | None = None
+        self._unjudged: deque[Update] = deque(maxlen=1)
+        self._log: CurveLog | None = None
+        self._training = False
         self._watching = False
         self._held_until = 0.0
 
@@ -57,7 +62,8 @@ class Judge(QThread):
         self._wake.set()
 
     def consider(self, update: Update) -> None:
-        self._update = update
+        self._unjudged.append(update)
+        self._log, self._training = update.log, update.running
         if not update.running:  # while training it keeps its own time
             self._wake.set()
 
@@ -78,29 +84,38 @@ class Judge(QThread):
         from mcdesk.runs.reference import References
 
         references = References()
-        solved: Task | None = None
-        judged: Update | None = None
         rest = 0.0
         while self._alive:
             self._wake.wait(rest)
             self._wake.clear()
-            task, update, began = self._task, self._update, time.perf_counter()
+            began = time.perf_counter()
             try:
-                if task and task is not solved:
-                    solved = task
-                    self._solve(task, references)
-                if update and update is not judged and update.snapshot.task is task:
-                    judged = update
-                    self._judge(update, references)
-                busy = update is not None and self._score(update, task, references)
+                busy = self._work(references)
             except _OvertakenError:
                 busy = True
             except Exception as error:
-                self._update, busy = None, False
+                self._log, busy = None, False
                 self.failed.emit(error)
             # While training, leave most of the time to the trainer and the window.
-            training = update is not None and update.running
-            rest = max(0.05, 2 * (time.perf_counter() - began)) if training else 0 if busy else 0.1
+            rest = max(0.05, 2 * (time.perf_counter() - began)) if self._training else 0 if busy else 0.1
+
+    def _work(self, references: "References") -> bool:
+        """True if there is more to do."""
+        task = self._task
+        if task is None:
+            return False
+        if task is not self._solved:
+            self._solved = task
+            self._let_go(task, references)
+            self._solve(task, references)
+        self._judge(task, references)
+        return self._log is not None and self._score(self._log, task, references)
+
+    def _let_go(self, task: Task, references: "References") -> None:
+        """Of all that is about other tasks: a large world's tables take hundreds of MB."""
+        references.keep_only(task)
+        if self._log is not None:
+            self._log.give_up_before(task)
 
     def _poll(self, task: Task | None) -> None:
         while time.perf_counter() < self._held_until:
@@ -119,10 +134,13 @@ class Judge(QThread):
         self.prepared.emit(task, Prepared(task.settings, default_budget(task), *remark_on(task.original)))
         self.solved.emit(task, references.get(task, task.settings.epsilon, lambda: self._poll(task)))
 
-    def _judge(self, update: Update, references: "References") -> None:
+    def _judge(self, task: Task, references: "References") -> None:
         from mcdesk.runs.diagnosis import diagnose
 
-        snapshot, task = update.snapshot, update.snapshot.task
+        if not self._unjudged or self._unjudged[0].snapshot.task is not task:
+            return
+        update = self._unjudged.pop()
+        snapshot, task = update.snapshot, update.snapshot.task  # a newer one may have come just now
         reference = references.get(task, snapshot.epsilon, lambda: self._poll(task))
         self.solved.emit(task, reference)
         self._poll(task)
@@ -130,13 +148,16 @@ class Judge(QThread):
         if self._watching or not update.running:
             self.diagnosed.emit(task, diagnose(snapshot, reference, lambda: self._poll(task)))
 
-    def _score(self, update: Update, task: Task | None, references: "References") -> bool:
+    def _score(self, log: CurveLog, task: Task, references: "References") -> bool:
         """Score curve points for a little while. True if some are left."""
-        until, log, scored = time.perf_counter() + 0.02, update.log, False
+        log.give_up_before(task)
+        until, scored = time.perf_counter() + 0.02, False
         while more := log.score_one(references, len(log), lambda: self._poll(task)):
             scored = True
             if time.perf_counter() > until:
                 break
         if scored:
             self.scored.emit()
+        if not more:
+            references.keep_only(task)
         return more

@@ -90,7 +90,7 @@ class Session(QObject):
 
     def change(self, world: World | None = None, setup: Setup | None = None, fresh: bool = False) -> None:
         """Edit the run if what it has learned carries over, and otherwise begin a new one."""
-        task = Task(world or self.task.world, setup or self.task.setup)
+        task = self.task.changed(world, setup)
         old, new = self.task.setup.method, task.setup.method
         if (old.by_iteration, old.budgets) != (new.by_iteration, new.budgets):
             self.set_budget(None)
