@@ -94,7 +94,7 @@ class WorldEnv(gymnasium.Env[int, int]):
 
 def _goes_on(table: Table) -> bool:
     """Nothing ends an episode, or reaching a target does not."""
-    possible = table.probability > 0
+    possible = table.possible
     arrivals = possible & table.goal[table.next]
     return not (table.ends & (arrivals if arrivals.any() else possible)).any()
 

@@ -25,15 +25,15 @@ class Dynamics:
         self.table = table
         weight = table.probability.transpose(1, 0, 2).flatten()
         weight *= table.gamma
-        weight[table.ends.transpose(1, 0, 2).ravel()] = 0
+        weight[(table.ends | ~table.allowed[:, :, None]).transpose(1, 0, 2).ravel()] = 0
         after = table.next.transpose(1, 0, 2).flatten().astype(np.int32, copy=False)
         offsets = np.arange(0, weight.size + 1, table.next.shape[2], dtype=np.int32)
         self._onward = csr_array((weight, after, offsets), shape=(table.allowed.size, table.states))
         self._onward.eliminate_zeros()
-        self._reward = np.where(table.allowed, table.expected_reward, 0.0).T.copy()
+        self._reward = table.expected_reward.T.copy()
         # Idle states keep a finite maximum, of 0.
-        self._barred = np.where(table.allowed | ~table.acting[:, None], 0.0, -np.inf).T.copy()
-        self._some_barred = bool(self._barred.any())
+        barred = ~table.allowed & table.acting[:, None]
+        self._barred = np.where(barred, -np.inf, 0.0).T.copy() if barred.any() else None
         self._choices = np.maximum(table.allowed.sum(axis=1), 1)
 
     def q(self, values: Floats) -> Floats:
@@ -44,7 +44,7 @@ class Dynamics:
 
     def ranked(self, q: Floats) -> Floats:
         """q with the actions that are not allowed at −∞."""
-        return q + self._barred if self._some_barred else q
+        return q if self._barred is None else q + self._barred
 
     def best_values(self, q: Floats, epsilon: float) -> Floats:
         """v(s) = (1 − ε) max q + ε mean q: the most that an ε-greedy policy makes of q."""

@@ -96,7 +96,7 @@ def _system(size: int, sources: Ints, targets: Ints, weight: Floats) -> "csc_arr
 def _elimination_order(table: Table) -> Ints:
     """Each state's place in an order that suits every policy. Found once, as finding it holds the GIL."""
     if table not in _orders:
-        leads_to = np.where((table.probability > 0) & ~table.ends, table.next, -1).reshape(table.states, -1)
+        leads_to = np.where(table.possible & ~table.ends, table.next, -1).reshape(table.states, -1)
         leads_to.sort(axis=1)
         distinct = np.diff(leads_to, axis=1, prepend=np.int32(-1)) > 0
         system = _system(table.states, np.nonzero(distinct)[0], leads_to[distinct], np.full(distinct.sum(), 1e-6))

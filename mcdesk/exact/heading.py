@@ -7,13 +7,13 @@ from mcdesk.worlds.table import Bools, Ints, Table
 
 
 def ending_pairs(table: Table) -> Bools:
-    return np.asarray((table.ends & (table.probability > 0)).any(axis=2))
+    return np.asarray((table.ends & table.possible).any(axis=2))
 
 
 def head_for(table: Table, aims: Bools, usable: Bools) -> tuple[Ints, Bools]:
     """Usable actions that work towards taking one of the pairs `aims`, and the states where there is a way."""
     aims = aims & usable
-    goes_on = (table.probability > 0) & ~table.ends & usable[:, :, None]
+    goes_on = table.possible & ~table.ends & usable[:, :, None]
     distance = steps_along(table.sources(goes_on), table.next[goes_on], np.asarray(aims.any(axis=1)))
     steps = distance.astype(np.float32)
     nearer = goes_on & (steps[table.next] < steps[:, None, None])
@@ -24,7 +24,7 @@ def head_for(table: Table, aims: Bools, usable: Bools) -> tuple[Ints, Bools]:
 def resting_pairs(table: Table) -> Bools:
     """The pairs with which the agent can go on for ever, or end, at no cost and no gain."""
     free = table.allowed & (table.expected_reward == 0)
-    goes_on = (table.probability > 0) & ~table.ends
+    goes_on = table.possible & ~table.ends
     while True:
         can_rest = free.any(axis=1) | ~table.acting
         spoiled = free & (goes_on & ~can_rest[table.next]).any(axis=2)

@@ -24,7 +24,7 @@ def fitted(table: Table, method: Algorithm) -> dict[str, Value]:
     fits: dict[str, Value] = {"episode_length": length, "look_ahead": ahead, "epsilon_half_life": 100 * table.pairs}
     if "temperature" in method.settings:
         # Hotter at first than any return, or one bad start would rule an action out for good.
-        largest = np.abs(table.reward[table.probability > 0]).max() / max(1 - table.gamma, 0.01)
+        largest = np.abs(table.reward[table.possible]).max() / max(1 - table.gamma, 0.01)
         fits["temperature"] = hot = _rounded("temperature", largest or 1)
         fits["temperature_half_life"] = int(np.clip(round(100 * table.pairs * _wage(table) / hot), 1, 10**9))
     if "bonus" in method.settings:
@@ -125,7 +125,7 @@ def _iteration_budget(table: Table, settings: Settings) -> int:
 
 def _wage(table: Table) -> float:
     """Roughly what a good step earns, or where nothing pays, what a step costs."""
-    possible = table.probability > 0
+    possible = table.possible
     again_and_again = table.reward[possible & ~table.ends].max(initial=0)
     once = table.reward[possible & table.ends].max(initial=0) * max(1 - table.gamma, 0.01)
     costs = -table.reward[possible & (table.reward < 0)]

@@ -11,7 +11,7 @@ from mcdesk.worlds.table import Floats, Table
 
 Array = NDArray[Any]
 END = u64(2**32 - 1)  # in place of the next state
-_BLOCK = 2**14
+_BLOCK = 2**12  # states
 
 # Walker's alias method: a draw picks one of a pair's slots evenly, then the slot's own outcome with
 # chance `keep`, or else its alias. Both next states are at hand, so a step waits for one memory read.
@@ -37,14 +37,17 @@ class Model(NamedTuple):
 
 def model_of(table: Table, start: str, of_states: bool) -> Model:
     starts, chances = table.starts(start)
-    by_pair = table.allowed.size, -1
-    after = np.where(table.ends, np.uint32(END), table.next.astype(np.uint32))
-    slots = _slots(table.probability.reshape(by_pair), after.reshape(by_pair))
+    slots, width = np.empty(table.next.shape, SLOT), table.next.shape[2]
+    for first in range(0, table.states, _BLOCK):  # so that the work takes little memory
+        block = np.s_[first : first + _BLOCK]
+        after = np.where(table.ends[block], np.uint32(END), table.next[block].astype(np.uint32))
+        filled = _slots(table.probability[block].reshape(-1, width), after.reshape(-1, width), first * table.actions)
+        slots[block] = filled.reshape(after.shape)
     return Model(
         u64(table.actions),
-        u64(table.next.shape[2]),
-        bool((slots["keep"].reshape(by_pair)[table.allowed.ravel()] == CERTAIN).all()),
-        slots,
+        u64(width),
+        bool((slots["keep"] == CERTAIN)[table.allowed].all()),
+        slots.ravel(),
         np.require(table.reward, np.float64, ["C", "W"]).ravel(),  # no copy, if it can be helped
         table.goal[table.next].ravel(),
         np.arange(table.states, dtype=np.uint32).repeat(table.actions),
@@ -56,15 +59,13 @@ def model_of(table: Table, start: str, of_states: bool) -> Model:
     )
 
 
-def _slots(chances: Floats, leads_to: Array) -> Array:
-    """From [row, outcome] arrays. A block of rows at a time, so that the work takes little memory."""
-    (rows, width), slots = chances.shape, np.empty(chances.shape, SLOT)
+def _slots(chances: Floats, leads_to: Array, first: int = 0) -> Array:
+    """From [row, outcome] arrays, which begin at row `first` of the whole."""
+    width, rows, slots = chances.shape[1], np.arange(len(chances))[:, None], np.empty(chances.shape, SLOT)
     uneven = bool(np.ptp(chances) * width > 1e-12)
-    for first in range(0, rows, _BLOCK):
-        rows_in, block = np.arange(first, min(first + _BLOCK, rows)), slots[first : first + _BLOCK]
-        keep, alias = (array.T for array in _levelled(np.array(chances[rows_in].T * width, order="C"), uneven))
-        block["keep"], block["alias"] = keep, rows_in[:, None] * width + alias
-        block["next"], block["alias_next"] = leads_to[rows_in], leads_to[rows_in[:, None], alias]
+    keep, alias = (array.T for array in _levelled(np.array(chances.T * width, order="C"), uneven))
+    slots["keep"], slots["alias"] = keep, (first + rows) * width + alias
+    slots["next"], slots["alias_next"] = leads_to, leads_to[rows, alias]
     return slots.ravel()
 
 

@@ -3,7 +3,15 @@
 import math
 
 from mcdesk.jit import ONE, ZERO, inlined, kernel, pasted, u64
-from mcdesk.learners.episodes import exploring, fetch_ahead, first_pair, keep_count, move_estimate, next_episode, towards
+from mcdesk.learners.episodes import (
+    exploring,
+    fetch_ahead,
+    first_pair,
+    keep_count,
+    move_estimate,
+    next_episode,
+    towards,
+)
 from mcdesk.learners.learner import Learner
 from mcdesk.learners.memory import EVERY, INITIAL, Episode, Memory, Plan, Until
 from mcdesk.learners.model import END, Model, slot_of, step

@@ -9,13 +9,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from mcdesk.runs.edit import Edit
-from mcdesk.worlds.table import Floats, Ints
+from mcdesk.worlds.table import HUGE, Floats, Ints
 
 if TYPE_CHECKING:
     from mcdesk.runs.reference import References
     from mcdesk.runs.task import Task
-
-_SLOW_TO_SOLVE = 100_000  # states
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +69,7 @@ class CurveLog:
     def give_up_before(self, task: "Task") -> None:
         """Leave the points of other tasks unscored, if solving those would take many seconds each."""
         with self._scoring:
-            while self._probes and len(self._probes[0].values) > _SLOW_TO_SOLVE and not self._probes[0].edit.is_of(task):
+            while self._probes and len(self._probes[0].values) > HUGE and not self._probes[0].edit.is_of(task):
                 self._probes.popleft()
 
     def score_one(self, references: "References", points: int, poll: Callable[[], None] = lambda: None) -> bool:

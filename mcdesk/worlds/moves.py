@@ -25,7 +25,7 @@ def compile_grid(world: GridWorld) -> Table:
     start = starts if starts.any() else acting
     return Table(
         next=after,
-        probability=acting[:, None, None] * chances,
+        probability=np.broadcast_to(chances, after.shape),
         reward=reward.take(directions, axis=1),
         ends=world.ending.ravel()[after],
         label=np.broadcast_to(directions, after.shape),

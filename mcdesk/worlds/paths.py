@@ -20,7 +20,7 @@ def steps_along(sources: Ints, targets: Ints, goals: Bools) -> Floats:
 
 def steps_to_goal(table: Table, taken: Bools | None = None) -> Floats:
     """The fewest steps from each state to a target, with luck, using only the pairs `taken`."""
-    possible = (table.probability > 0) & (table.allowed if taken is None else taken)[:, :, None]
+    possible = table.possible if taken is None else table.possible & taken[:, :, None]
     return steps_along(table.sources(possible), table.next[possible], table.goal)
 
 

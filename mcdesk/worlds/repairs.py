@@ -15,7 +15,7 @@ def remark_on(table: Table) -> tuple[str, Bools]:
     """A remark on a world that can be run but is probably unfinished, and the cells concerned."""
     none = np.zeros(table.states, bool)
     if not table.goal.any():
-        pays = (table.reward[table.probability > 0] > 0).any()
+        pays = (table.reward[table.possible] > 0).any()
         return "" if pays else tr("There is no target yet, so nothing is worth going to. Paint one."), none
     cut_off = table.acting & np.isinf(steps_to_goal(table))
     if not (cut_off & (table.start > 0)).any():

@@ -11,10 +11,15 @@ Floats = NDArray[np.float64]
 Bools = NDArray[np.bool_]
 Ints = NDArray[np.integer[Any]]
 
+HUGE = 100_000  # states from which a solve takes many seconds, and a set of tables many MB
+
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """The first five arrays are indexed [state, action, outcome]; spare outcomes have probability 0."""
+    """The first five arrays are indexed [state, action, outcome]; spare outcomes have probability 0.
+
+    Their entries for an action that is not allowed mean nothing, so that a grid can store its chances once for all cells.
+    """
 
     next: Ints
     probability: Floats
@@ -46,18 +51,23 @@ class Table:
     def pairs(self) -> int:
         return int(self.allowed.sum())
 
+    @property
+    def possible(self) -> Bools:
+        """[state, action, outcome] it can happen."""
+        return np.asarray((self.probability > 0) & self.allowed[:, :, None])
+
     @cached_property
     def expected_reward(self) -> Floats:
-        return np.asarray(np.einsum("sak,sak->sa", self.probability, self.reward))
+        return np.where(self.allowed, np.einsum("sak,sak->sa", self.probability, self.reward), 0.0)
 
     @cached_property
     def deterministic(self) -> bool:
-        return bool(np.count_nonzero(self.probability) == self.pairs)
+        return bool(np.count_nonzero(self.possible) == self.pairs)
 
     @cached_property
     def brief(self) -> bool:
         """Most actions end the episode, as in a card game."""
-        return bool(np.einsum("sak,sak->", self.probability, self.ends) > self.pairs / 2)
+        return bool(np.einsum("sak,sak->sa", self.probability, self.ends)[self.allowed].sum() > self.pairs / 2)
 
     def sources(self, outcomes: Bools) -> Ints:
         """The state of each marked outcome, in order. `np.nonzero` would take six times the memory."""

@@ -19,11 +19,15 @@ window = the_window()
 show(load_world(sys.argv[1]), sys.argv[2])
 window.session.toggle()
 wait = until(after(15))
-stroke(window, 250)
+for row in range(100, 400, 50):
+    stroke(window, row)
+    until(after(4))
 until(lambda: window.session.knowledge.current)
 window.session.toggle()
 window.replay_episode()
 until(lambda: window.replay.moment)
+window.replay.picker.pick(5)
+until(lambda: window.replay.moment and window.replay.picker.replay.episode == 5)
 print(wait, file=sys.stderr)
 window.close_anyway()
 {PEAK}
@@ -67,4 +71,4 @@ def run():
     for algorithm in ("mc-exploring-starts", "q-learning"):
         _, wait, peak = measured(IN_WINDOW, world, algorithm)
         figure = f"{1000 * wait:.0f} ms, {peak:.0f} MB"
-        report(f"500×500 in the window, {algorithm}, trained, edited, replayed: longest wait, peak memory", figure)
+        report(f"500×500 in the window, {algorithm}, edited 6 times, 2 replays: longest wait, peak memory", figure)

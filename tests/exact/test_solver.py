@@ -19,7 +19,7 @@ def value_iteration(table, epsilon):
     values = np.zeros(table.states)
     for _ in range(3000):
         q = (table.probability * (table.reward + table.gamma * np.where(table.ends, 0, values[table.next]))).sum(axis=2)
-        values = (1 - epsilon) * q.max(axis=1) + epsilon * q.mean(axis=1)
+        values = table.acting * ((1 - epsilon) * q.max(axis=1) + epsilon * q.mean(axis=1))
     return values
 
 

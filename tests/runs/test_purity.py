@@ -1,5 +1,7 @@
 """A run is a pure function of its world, settings, seed and edits."""
 
+import weakref
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -116,3 +118,30 @@ def test_an_edit_that_is_refused_changes_nothing(change):
     with pytest.raises(InputError):
         run.edit(**change)
     assert same_memory(run.train(episodes=50), Run("zhao-5x5").train(episodes=100))
+
+
+def test_an_edit_lets_the_old_table_go_and_its_points_are_scored_all_the_same():
+    run, twin = (Run("zhao-5x5").train(episodes=300) for _ in range(2))
+    scored, table = twin.curves().regret, weakref.ref(run.task.table)
+    run.edit(run.task.world.with_rules(gamma=0.5))
+    assert table() is None
+    assert np.isfinite(scored).all()
+    assert np.array_equal(run.curves().regret[: len(scored)], scored)
+
+
+def test_a_change_of_settings_compiles_nothing():
+    run = Run("zhao-5x5", "mc-epsilon-greedy").train(episodes=10)
+    table = run.task.table
+    run.edit(epsilon=0.3)
+    assert run.task.table is table
+
+
+@pytest.mark.parametrize(("huge", "scored"), [(25, 20), (24, 10)])
+def test_only_on_a_huge_world_are_overtaken_points_given_up(monkeypatch, huge, scored):
+    monkeypatch.setattr("mcdesk.runs.curves.HUGE", huge)
+    run = Run("zhao-5x5").train(episodes=10)
+    run.edit(run.task.world.with_rules(gamma=0.5))
+    run.train(episodes=10).log.give_up_before(run.task)
+    curves = run.curves()
+    assert np.isfinite(curves.mean_return).sum() == 20
+    assert np.flatnonzero(np.isfinite(curves.error)).tolist() == list(range(20 - scored, 20))

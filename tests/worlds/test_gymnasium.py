@@ -34,9 +34,9 @@ def value_iteration(table, gamma):
 def test_the_contract_of_every_world(name):
     world = load_world(name)
     table = world.compile()
-    possible = table.probability > 0
+    possible = table.possible
     assert (table.states, table.actions, world.name) == (world.states, world.actions, name)
-    assert np.allclose(table.probability.sum(axis=2), table.allowed)
+    assert np.allclose(table.probability.sum(axis=2)[table.allowed], 1)
     assert table.start[table.acting].sum() == pytest.approx(1)
     assert 0 <= table.next.min() <= table.next.max() < table.states
     assert table.acting[table.next[possible & ~table.ends]].all()

@@ -120,9 +120,9 @@ def test_tables_equal_gymnasiums(world, task, their_actions):
 @pytest.mark.parametrize("name", [name for name in built_in_names() if load_world(name).as_rows])
 def test_every_built_in_table_keeps_the_contract(name):
     table = compile_grid(load_world(name))
-    assert table.probability.sum(axis=2) == pytest.approx(table.allowed.astype(float))
+    assert table.probability.sum(axis=2)[table.allowed] == pytest.approx(1)
     assert table.start[table.acting].sum() == pytest.approx(1)
-    possible = table.probability > 0
+    possible = table.possible
     assert table.acting[table.next[possible & ~table.ends]].all()
     assert table.terminal[table.next[possible & table.ends]].all()
 

@@ -88,4 +88,4 @@ def test_a_mangled_file_gives_a_world_or_a_refusal(sample, data):
         table = world.compile()
     except InputError:
         return
-    assert table.acting[table.next[(table.probability > 0) & ~table.ends]].all()
+    assert table.acting[table.next[table.possible & ~table.ends]].all()

@@ -16,6 +16,7 @@ from mcdesk.ui.panels.form import NumberField
 from mcdesk.ui.theme import Look
 from mcdesk.ui.training.session import Session
 from mcdesk.ui.widgets import Label, action, button, row
+from mcdesk.worlds.table import HUGE
 
 if TYPE_CHECKING:
     from mcdesk.runs.history import History
@@ -25,6 +26,7 @@ Finder = Callable[["History"], int | None]
 
 class Picker(QWidget):
     fetched = Signal(object)  # a Replay
+    making_room = Signal()  # the episode on show has to go before the next is re-created
     said = Signal(str)  # why there is none, or that one is on its way
 
     def __init__(self, session: Session, look: Look) -> None:
@@ -92,6 +94,8 @@ class Picker(QWidget):
         self._fetch(lambda history: history.last_change(state), none)
 
     def _fetch(self, find: Finder, none: str) -> None:
+        if self._session.task.world.states > HUGE:
+            self.making_room.emit()
         self._wanted = find
         self.said.emit(tr("Re-creating the episode…"))
         asked = self._session.trainer.call(lambda run: (run.history(), dict(run.bookmarks)))

@@ -54,6 +54,7 @@ class ReplayView(QFrame):
         self.side = framed(column(self.summary, card, self.code, self.note, None, margin=(10, 8), spacing=8))
 
         self.picker.fetched.connect(self._load)
+        self.picker.making_room.connect(self._unload)
         self.picker.said.connect(self.note.setText)
         self.player.moved.connect(self._go)
         self.table.chosen.connect(self._go_to_step)
@@ -61,13 +62,16 @@ class ReplayView(QFrame):
         layers.triggered.connect(self._draw)
 
     def clear(self) -> None:
-        self.picker.forget()
-        self.story = self.moment = None
+        self._unload()
         self.canvas.cursor_cell = None
-        self.canvas.show_trail(None)
-        self.canvas.show_picture(Picture(self._session.task.world))
         self.canvas.viewport.fit()
         self.picker.choose_state(0)
+
+    def _unload(self) -> None:
+        self.picker.forget()
+        self.story = self.moment = None
+        self.canvas.show_trail(None)
+        self.canvas.show_picture(Picture(self._session.task.world))
         self.table.show_story(None)
         self.code.show_code([])
         for label in (self.summary, self.heading, self.narration, self.caption):
