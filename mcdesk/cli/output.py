@@ -13,7 +13,7 @@ from mcdesk.runs.layout import Actions, Positions
 from mcdesk.wording import display_width, number_format, rjust
 from mcdesk.worlds.chart import Chart
 from mcdesk.worlds.charts import chart_of
-from mcdesk.worlds.grid import GridWorld
+from mcdesk.worlds.grid import GridWorld, position
 from mcdesk.worlds.table import Bools, Floats
 from mcdesk.worlds.world import World
 
@@ -52,6 +52,9 @@ def print_tables(world: World, values: Floats, actions: Actions, titles: tuple[s
         key = ", ".join(f"{letter} = {world.action_name(action)}" for action, letter in enumerate(letters))
         _print_panes(chart, f"{titles[1]} ({key})", ["".join(letters[a] for a in np.ravel(each)) for each in actions])
         return
+    if chart.has_routes:
+        _print_track(chart, values, actions, titles[0])
+        return
     rows = [
         [
             world.state_name(state),
@@ -78,22 +81,38 @@ def _print_panes(chart: Chart, title: str, texts: Sequence[str]) -> None:
         print_columns([["", *across.labels], *rows])
 
 
+def _print_track(chart: Chart, values: Floats, actions: Actions, title: str) -> None:
+    """Thousands of states would say little: a value for each cell, and where the actions lead from the starts."""
+    if title:
+        shown = chart.laid_out(values)
+        show = number_format(shown[chart.acting], digits=3)
+        print(f"\n{title}\n{chart.slices[None]}")
+        _print_map(chart.world, np.where(chart.acting, np.vectorize(show)(shown), "").tolist())
+    print("\n" + tr("Routes without noise, with the speed of each step"))
+    chosen = np.array([0 if each is None else np.sum(1 << np.ravel(each)) for each in actions])
+    for route in chart.routes(chosen):
+        end = tr("crash") if route.fails else position(route.cells[-1])
+        print(f"{position(route.cells[0])}  {', '.join(route.notes[1:])}  {end}")
+
+
+def _print_map(world: World, grid: Sequence[Sequence[str | None]]) -> None:
+    """A cell with no text shows its letter."""
+    cells = [[text or letter for text, letter in zip(*row, strict=True)] for row in zip(grid, world.map, strict=True)]
+    header = ["", *map(str, range(1, len(cells[0]) + 1))]
+    print_columns([header, *([f"{number} |", *row] for number, row in enumerate(cells, 1))])
+
+
 def _print_grids(world: GridWorld, values: Floats, arrows: Actions, titles: tuple[str, str]) -> None:
-    """Values, then arrows. A cell with neither shows its letter."""
+    """Values, then arrows."""
     show = number_format(values, digits=4)
     numbers = [
         [show(value) if shown else None for value, shown in zip(*row, strict=True)]
         for row in zip(values.tolist(), (world.acting | world.ending).tolist(), strict=True)
     ]
     for title, grid in zip(titles, (numbers, arrows), strict=True):
-        if not title:
-            continue
-        print(f"\n{title}")
-        cells = [
-            [text or letter for text, letter in zip(*row, strict=True)] for row in zip(grid, world.map, strict=True)
-        ]
-        header = ["", *map(str, range(1, world.shape[1] + 1))]
-        print_columns([header, *([f"{number} |", *row] for number, row in enumerate(cells, 1))])
+        if title:
+            print(f"\n{title}")
+            _print_map(world, grid)
 
 
 def print_cells(world: World, title: str, cells: Positions | None) -> None:

@@ -12,7 +12,8 @@ import numpy as np
 from mcdesk.errors import InputError
 from mcdesk.i18n import N_, tr
 from mcdesk.options import LARGEST
-from mcdesk.worlds.table_world import MAX_ACTIONS, MAX_STATES, TAXI_ACTIONS, TableWorld, Transition
+from mcdesk.worlds import taxi
+from mcdesk.worlds.table_world import MAX_ACTIONS, MAX_STATES, TableWorld, Transition
 from mcdesk.worlds.world import World
 
 if TYPE_CHECKING:
@@ -123,7 +124,7 @@ def _dressed(world: TableWorld, task: Any, kinds: set[str]) -> TableWorld:
         names, letters = ("up", "right", "down", "left"), np.where(task._cliff, "C", ".")
         letters.flat[task.start_state_index], letters[-1, -1] = "S", "T"
     elif "TaxiEnv" in kinds:
-        names = TAXI_ACTIONS
+        names = taxi.ACTIONS
     if len(names) == world.actions:  # a subclass may have changed either
         world = replace(world, names=names, letters=tuple(map("".join, letters)) * (letters.size == world.states))
     return world.check()

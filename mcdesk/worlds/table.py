@@ -18,7 +18,7 @@ HUGE = 100_000  # states from which a solve takes many seconds, and a set of tab
 class Table:
     """The first five arrays are indexed [state, action, outcome]; spare outcomes have probability 0.
 
-    Their entries for an action that is not allowed mean nothing, so that a grid can store its chances once for all cells.
+    Their entries for an action that is not allowed mean nothing, so a grid stores its chances once for all cells.
     """
 
     next: Ints

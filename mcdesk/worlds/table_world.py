@@ -10,6 +10,7 @@ import numpy as np
 from mcdesk.errors import InputError
 from mcdesk.i18n import N_, tr
 from mcdesk.options import Option, option, options_of
+from mcdesk.worlds import taxi
 from mcdesk.worlds.grid import ACTION_NAMES, ACTION_SIGNS, STEPS, Cell, Kind, position
 from mcdesk.worlds.table import Bools, Ints, Table
 from mcdesk.worlds.world import World
@@ -18,8 +19,6 @@ MAX_STATES = 50_000
 MAX_ACTIONS = 16
 MAX_OUTCOMES = 100  # of one pair
 MAX_SIZE = 500_000  # states × actions × the most outcomes of a pair
-
-TAXI_ACTIONS = (N_("south"), N_("north"), N_("east"), N_("west"), N_("pick up"), N_("drop off"))
 
 
 class Transition(NamedTuple):
@@ -153,12 +152,21 @@ class TableWorld(World):
         return f"{len(self.letters)}×{len(self.letters[0])}" if self.letters else super().size_text()
 
     def state_name(self, state: int) -> str:
+        if self._is_taxi:
+            return taxi.state_name(state)
         cell = self.cell_of(state)
         return f"{state} {position(cell)}" if cell else str(state)
 
+    def state_facts(self, state: int) -> list[str]:
+        return [taxi.state_sentence(state)] if self._is_taxi else []
+
+    @property
+    def _is_taxi(self) -> bool:
+        return (self.size, self.names, self.letters) == (taxi.STATES, taxi.ACTIONS, ())
+
     def action_name(self, action: int) -> str:
         name = self.names[action]
-        return tr(name) if name in ACTION_NAMES or name in TAXI_ACTIONS else name  # others are the user's own words
+        return tr(name) if name in ACTION_NAMES or name in taxi.ACTIONS else name  # others are the user's own words
 
     def action_sign(self, action: int) -> str:
         return ACTION_SIGNS[self.directions[action]] if self.letters and self.directions else self.action_name(action)

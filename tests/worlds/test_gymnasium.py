@@ -170,3 +170,12 @@ def test_misuse_and_the_picture():
         env.step(-1)
     env.step(1)
     assert env.render() == "S@T\n[1, 2]\n"
+
+
+def test_taxi_states_are_named_as_gymnasium_decodes_them():
+    world, task = load_world("gym:Taxi-v4"), gymnasium.make("Taxi-v4").unwrapped
+    for state in range(500):
+        row, column, passenger, goal = task.decode(state)
+        assert world.state_name(state) == f"{state} [{row + 1}, {column + 1}] {'RGYB●'[passenger]}→{'RGYB'[goal]}"
+    assert [task.desc[1 + row, 1 + 2 * column] for row, column in task.locs] == [b"R", b"G", b"Y", b"B"]
+    assert world.state_facts(328) == ["The taxi is at [4, 2]. The passenger is at Y, bound for R."]
