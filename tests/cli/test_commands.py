@@ -265,5 +265,5 @@ def test_a_racetrack_is_printed_as_a_map_and_its_routes(mcdesk, tmp_path):
     (tmp_path / "strip.toml").write_text('kind = "racetrack"\nmap = "S..T"\nslip = 0\n')
     lines = [" ".join(line.split()) for line in mcdesk("solve strip.toml").splitlines()]
     # By hand: one cell, then two. From the second cell at speed 1, and from the third, one step is left.
-    assert "1 | -2 -1 -1 T" in lines
+    assert "1 | -2.00 -1.00 -1.00 T" in lines
     assert lines[-1] == "[1, 1] ↑0 →1, ↑0 →2 [1, 4]"

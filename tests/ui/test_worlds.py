@@ -169,7 +169,7 @@ def test_taxi_is_opened_by_its_id_and_listed(lab):
     lab.settle()
     assert (table.model().rowCount(), offered(lab)) == (500, ["Inspect", "Roll out"])
     row = texts(table, 16)  # the passenger is aboard, at the destination
-    assert (row["state"], row["V"], row["exact V"], row["exact action"]) == ("16", "–", "20", "drop off")
+    assert (row["state"], row["V"], row["exact V"], row["exact action"]) == ("16 [1, 1] ●→R", "–", "20", "drop off")
 
     lab.train(300)
     snapshot, best = lab.session.snapshot, solve("gym:Taxi-v4").greedy
@@ -177,7 +177,7 @@ def test_taxi_is_opened_by_its_id_and_listed(lab):
     assert [state for state in range(500) if "◥" in texts(table, state)["action"]] == wrong != []
     lab.click(table.viewport(), table.visualRect(table.model().index(3, 1)).center())
     QTest.keyClick(table, Qt.Key.Key_Down)
-    assert lab.lab.cell.heading.text() == "State 4"
+    assert lab.lab.cell.heading.text() == "State 4 [1, 1] G→R"
     lab.keys("1")
     assert lab.window.board.learned.isVisible()
 
