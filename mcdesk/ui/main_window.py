@@ -194,7 +194,7 @@ class MainWindow(QMainWindow):
         def save_comparison() -> None:
             if self.compare and self.compare.results.comparison:
                 _bring_forward(self.compare)
-                self.compare.ask_to_save()
+                self.compare.files.ask_to_save()
 
         _bring_forward(self)
         self.files.rescue(save_comparison)
@@ -225,10 +225,10 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         finish_typing(self)
-        if self.compare and self.compare.unsaved:
+        if self.compare and self.compare.files.unsaved:
             event.ignore()
             _bring_forward(self.compare)
-            self.compare.guard(self._close_after_compare)
+            self.compare.files.guard(self._close_after_compare)
             return
         if not self._may_close and self.files.modified:
             event.ignore()

@@ -32,8 +32,8 @@ class Satellite(QMainWindow):
         self.setWindowTitle(f"{title} — mcdesk")
         self.resize(QSize(1300, 760).boundedTo(main.screen().availableSize() - QSize(30, 50)))
         self._failures = Failures(self, self.save_work)
-        self.work, self.files = Errands(self), Errands(self)
-        for errands in (self.work, self.files):
+        self.work, self.errands = Errands(self), Errands(self)
+        for errands in (self.work, self.errands):
             errands.failed.connect(self.report)
         self.addActions(
             [
@@ -60,7 +60,7 @@ class Satellite(QMainWindow):
 
     def export_figure(self, panels: Sequence[Panel], name: str) -> None:
         def write(path: Path, data: bytes) -> None:
-            self.files.run(lambda: write_atomically(path, data))
+            self.errands.run(lambda: write_atomically(path, data))
 
         ask_to_save_image(self, tr("Export the figure"), name, lambda svg: figure_file(panels, self, svg), write)
 
@@ -71,7 +71,7 @@ class Satellite(QMainWindow):
         self.hide()
         self.stop()
         self.work.abandon(self.main)  # a lesson cannot be cut short, and the main window must not freeze for it
-        self.files.stop()
+        self.errands.stop()
         self.main.look.let_go(self)
         self.closed.emit()
         self.deleteLater()
