@@ -44,7 +44,7 @@ def basic_and_planning(iteration: int, slip: float) -> Outcome:
         last=_ITERATIONS,
         **{name: number(value, 2) for name, value in facts.items()},
     )
-    chart = Lines(tr("Regret"), tr("iterations"), series, logarithmic=False)
+    chart = Lines(tr("Regret"), tr("iteration"), series, logarithmic=False)
     return Outcome([*grids, chart], finding, facts, InTheLab(world, planner.task.setup))
 
 

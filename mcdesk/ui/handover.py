@@ -20,9 +20,9 @@ def rebuild(old: "MainWindow", first: Callable[[], object]) -> None:
             compare.close_anyway()
             rebuild(old, first)
 
-        if compare.unsaved:
+        if compare.files.unsaved:
             compare.raise_()
-        compare.guard(without_comparison)
+        compare.files.guard(without_comparison)
         return
     finish_typing(old)
     running = old.session.running
@@ -55,16 +55,10 @@ def _successor(old: "MainWindow", runs: "list[Run]") -> "MainWindow":
         new.session.change(task.world, task.setup)
     if new.session.budget != old.session.budget:
         new.session.set_budget(old.session.budget)
-    for part, names in (
-        ("document", ("saved", "_past", "_future")),
-        ("plots", ("_pinned",)),
-        ("files", ("path", "_text", "_saved_run", "_saved_bookmarks")),
-    ):
-        for name in names:
-            setattr(getattr(new, part), name, getattr(getattr(old, part), name))
-    new.plots.pin.setChecked(old.plots.pin.isChecked())
+    new.document.take_over(old.document)
+    new.plots.take_over(old.plots)
+    new.files.take_over(old.files)
     new.commands.pace.setValue(old.commands.pace.value())
     new.lab.tabs.setCurrentIndex(old.lab.tabs.currentIndex())
-    new.files.changed.emit()
     new.commands.refresh()
     return new

@@ -28,7 +28,7 @@ def show_keys(window: QWidget) -> None:
         form.addRow(Label(keys, "heading"), Label(meaning))
     dialog = QDialog(window)
     dialog.setWindowTitle(tr("Mouse and keys"))
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close, dialog)
     buttons.rejected.connect(dialog.reject)
     dialog.setLayout(column(form, buttons, margin=14, spacing=12))
     show_dialog(dialog)

@@ -42,6 +42,10 @@ class Label(QLabel):
         self.setWordWrap(wrap)
         self.say(text, tone)
 
+    def setText(self, text: str) -> None:
+        """Sentences are joined with a space, which a Chinese full stop already holds."""
+        super().setText(text.replace("。 ", "。"))
+
     def say(self, text: str, tone: str = "") -> None:
         self.setText(text)
         if tone != (self.property("tone") or ""):

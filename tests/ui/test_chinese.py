@@ -192,3 +192,18 @@ def test_without_a_font_it_says_so_in_english(launch, monkeypatch):
     pick(lab, "zh_CN")
     assert "no installed font" in lab.answer()
     assert (i18n.language(), locales.choice()) == ("en", "en")
+
+
+def test_chinese_sentences_are_joined_without_a_space(launch):
+    speak_chinese()
+    lab = launch()
+    lab.keys("X")
+    assert lab.window.board.advice.text().endswith("。右键擦除。")
+
+
+def test_the_taxis_actions_have_chinese_initials(launch):
+    pytest.importorskip("gymnasium")
+    speak_chinese()
+    lab = launch("gym:Taxi-v4")
+    lab.keys("1")
+    assert "".join(lab.window.board.chart.signs.letters) == "南北东西接送"

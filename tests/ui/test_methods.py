@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from mcdesk import Run, compare, load_run, solve
 from mcdesk.cli.main import main
 from mcdesk.learners.algorithms import ALGORITHMS
-from tests.support import same_memory
+from tests.support import grid, same_memory
 from tests.ui.driver import Beside
 
 WORLD = "frozen-lake-4x4"
@@ -149,3 +149,22 @@ def test_a_planner_is_a_reference_line_in_a_comparison(launch):
     lab.wait(lambda: lab.session.task.setup.algorithm == "value-iteration" and not lab.session.running)
     assert "finished" in lab.window.status.counts.text()
     assert lab.lab.algorithm.unit.currentData() == "iterations"
+
+
+def test_rounding_error_reads_as_no_error(launch):
+    lab = launch(grid("S..T"))
+    lab.set(algorithm="td-prediction", policy="optimal", alpha_schedule="fixed")
+    train_to_the_end(lab, episodes=5000)
+    assert 0 < lab.session.reference.error(lab.session.snapshot.values) < 1e-9
+    lab.wait(lambda: lab.window.status.score.text() == "error 0")
+
+
+def test_a_replay_shows_all_of_its_columns_and_keeps_each_chance_with_its_action(launch):
+    lab = begin(launch, "mc-off-policy")
+    lab.train(50)
+    lab.keys("F8")
+    view = lab.window.replay
+    lab.wait(lambda: view.moment)
+    lab.wait(lambda: view.table.horizontalScrollBar().maximum() == 0)
+    [chances] = [line for line in view.narration.text().splitlines() if line.startswith("b:")]
+    assert len(chances.replace("\N{NO-BREAK SPACE}", "").split()) == 1 + lab.world.actions

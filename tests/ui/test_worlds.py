@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -248,3 +248,21 @@ def test_a_figure_can_hold_the_policy_alone_or_the_values_alone(lab):
     )
     assert all("No usable ace" in svg for svg in (policy, value_map))
     assert [(LIGHT.accent in svg, lowest in svg) for svg in (policy, value_map)] == [(True, False), (False, True)]
+
+
+def test_blackjack_has_numbers_beside_the_exact_answer_on_a_small_screen(launch):
+    lab = launch("blackjack")
+    board, state = lab.window.board, state_of(16, 10, False)
+    lab.train(3000)
+    assert all(canvas.frame().extra for canvas in board.canvases)
+    for layer in "4321":  # each has numbers of another length
+        lab.keys(layer)
+        image = board.learned.grab().toImage()
+    rect = board.learned.frame().rect(board.chart.cell_of(state))
+    row = round(rect.center().y())
+    assert len({image.pixel(int(rect.left()) + x, row) for x in range(3, 16)}) > 2  # ink, left of the letter
+    for x in (rect.left() + 1, rect.right() - 2):
+        lab.click(board.learned, QPoint(int(x), row))
+        assert lab.world.state_name(state) in lab.lab.cell.heading.text()
+    lab.keys("Esc", "+", "+", "+")
+    assert not board.learned.frame().extra  # square again, with the number below the letter

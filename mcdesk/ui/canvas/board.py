@@ -175,7 +175,9 @@ class Board(QFrame):
         """A wide world, such as the cliff, is larger with one picture above the other."""
         room, picture = self._pages.geometry(), Picture(self._known.world)
         beside, above = (
-            fitted(QRectF(0, 0, width, height), picture, self.learned.font())[1].size
+            fitted(QRectF(0, 0, width, height), picture, self.learned.font(), widen=picture.chart.has_panes)[
+                1
+            ].cell_area
             for width, height in ((room.width() / 2, room.height()), (room.width(), room.height() / 2))
         )
         self._pair.setDirection(

@@ -55,7 +55,8 @@ class Canvas(QWidget):
 
     def _lay_out(self) -> None:
         old, given = self.picture, self._given
-        self.picture = fitted(QRectF(self.rect()), given, self.font())[0] if given.chart.has_panes else given
+        panes = given.chart.has_panes
+        self.picture = fitted(QRectF(self.rect()), given, self.font(), widen=True)[0] if panes else given
         if self.picture.chart.shape != old.chart.shape:
             self.hover_cell = self.cursor_cell = None
         if self.picture.world.space != old.world.space:
@@ -71,8 +72,8 @@ class Canvas(QWidget):
         self.update()
 
     def frame(self) -> Frame:
-        area = grid_area(QRectF(self.rect()), self.picture, self.font())
-        return self.viewport.frame(area, self.picture.chart.shape, self.devicePixelRatioF())
+        area, chart = grid_area(QRectF(self.rect()), self.picture, self.font()), self.picture.chart
+        return self.viewport.frame(area, chart.shape, self.devicePixelRatioF(), widen=chart.has_panes)
 
     def zoom(self, factor: float) -> None:
         frame = self.frame()

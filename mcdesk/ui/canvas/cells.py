@@ -1,5 +1,6 @@
 """Drawing the cells. Detail follows zoom: numbers, then arrows, then colour alone."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -12,7 +13,7 @@ from mcdesk.ui.canvas.actions import part, part_centres, part_map, tiling
 from mcdesk.ui.canvas.glyphs import draw_cell
 from mcdesk.ui.canvas.picture import Mark, Picture
 from mcdesk.ui.canvas.strokes import Style
-from mcdesk.ui.canvas.viewport import Frame
+from mcdesk.ui.canvas.viewport import NUMBERS_FROM, Frame
 from mcdesk.ui.theme import Theme
 from mcdesk.wording import short_count
 from mcdesk.worlds.chart import GAP, Signs
@@ -21,7 +22,7 @@ from mcdesk.worlds.table import Bools, Ints
 
 Pixels = NDArray[np.uint32]
 
-SHAPES_FROM, WEDGES_FROM, NUMBERS_FROM, WEDGE_NUMBERS_FROM = 7, 12, 32, 66  # cell sizes
+SHAPES_FROM, WEDGES_FROM, WEDGE_NUMBERS_FROM = 7, 12, 66  # cell sizes
 _MOST_NUMBERS = 900  # more would be slow to draw, and nobody reads them
 
 
@@ -53,7 +54,15 @@ class Cells:
         wedges = numbers.shape[2] if numbers.shape[2] > 1 else 0
         numbered = frame.size >= _numbers_from(chart.signs, wedges) and numbers.size <= _MOST_NUMBERS
         bare = picture.numbers is None
-        style = Style(theme, 1 / frame.size, chart.signs, numbered and not bare, wedges, bare and chart.two_way)
+        style = Style(
+            theme,
+            1 / frame.size,
+            chart.signs,
+            numbered and not bare,
+            wedges,
+            bare and chart.two_way,
+            frame.width / frame.size,
+        )
         dark = is_dark(fills)
         codes = _marks(picture, view, numbers, dark, outlined) << 8 | kinds
         if numbered:  # an own reward is then written out, and needs no coin
@@ -69,13 +78,15 @@ class Cells:
             painter.drawImage(whole, _image(_tiled(atlas[index.reshape(codes.shape)])))
         if numbered:
             _write(painter, picture, frame, numbers, dark)
+        elif frame.extra:
+            _write_alongside(painter, picture, frame, numbers[..., 0], dark[..., 0])
 
     def _sprite(self, code: int, style: Style, side: int) -> Pixels:
         if self._made_for != (style, side):
             self._made_for, self._sprites = (style, side), {}
         if code not in self._sprites:
-            self._sprites[code] = pixels = np.zeros((side, side), np.uint32)
-            image = QImage(pixels.data, side, side, QImage.Format.Format_ARGB32_Premultiplied)
+            self._sprites[code] = pixels = np.zeros((side, round(side * style.width)), np.uint32)
+            image = QImage(pixels.data, pixels.shape[1], side, QImage.Format.Format_ARGB32_Premultiplied)
             with QPainter(image) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.scale(side, side)
@@ -141,8 +152,8 @@ def _marks(
 
 
 def _tiled(tiles: Pixels) -> Pixels:
-    rows, columns, side, _ = tiles.shape
-    return tiles.transpose(0, 2, 1, 3).reshape(rows * side, columns * side)
+    rows, columns, height, width = tiles.shape
+    return tiles.transpose(0, 2, 1, 3).reshape(rows * height, columns * width)
 
 
 def _image(pixels: Pixels) -> QImage:
@@ -199,6 +210,27 @@ def _write(painter: QPainter, picture: Picture, frame: Frame, numbers: NDArray[n
         painter.fillRect(tag, QColor("#ffe27a"))
         painter.setPen(inks[0])
         painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def _write_alongside(
+    painter: QPainter, picture: Picture, frame: Frame, numbers: NDArray[np.float64], dark: Bools
+) -> None:
+    """In wide cells, to the left of the action if there is one."""
+    font = QFont(painter.font())
+    font.setPixelSize(10 if frame.extra < 26 else 11)
+    painter.setFont(font)
+    room = frame.width - (0.85 * frame.size if picture.marks else 4)
+    for cell, rect in _each_cell(frame, ~np.isnan(numbers)):
+        number = round(float(numbers[cell]), 3)
+        text = re.sub(r"^(-?)0\.", r"\1.", picture.written(number))  # 0.25 as .25
+        text = _shortened(text, number, 4)
+        width = painter.fontMetrics().horizontalAdvance(text)
+        painter.save()
+        painter.translate(rect.left() + room, rect.top())
+        painter.scale(min(1, (room - 1) / width), 1)  # a long one is squeezed, and stays in its cell
+        painter.setPen(QColor(colours.LIGHT_INK if dark[cell] else colours.DARK_INK))
+        painter.drawText(QRectF(-width, 0, width, frame.size - 1), Qt.AlignmentFlag.AlignCenter, text)
+        painter.restore()
 
 
 def _shortened(text: str, number: float, room: int) -> str:

@@ -10,12 +10,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QLinearGradient, QPainter, QPainterPath
 
 from mcdesk.ui import theme as colours
-from mcdesk.ui.canvas.cells import NUMBERS_FROM, Cells
+from mcdesk.ui.canvas.cells import Cells
 from mcdesk.ui.canvas.picture import Mark, Picture, Scale
 from mcdesk.ui.canvas.rulers import draw_rulers, margins
 from mcdesk.ui.canvas.strokes import pen, polygon
 from mcdesk.ui.canvas.trail import draw_routes
-from mcdesk.ui.canvas.viewport import Frame, place
+from mcdesk.ui.canvas.viewport import NUMBERS_FROM, Frame, place
 from mcdesk.ui.theme import Theme, translucent
 from mcdesk.worlds.table import Bools, Ints
 
@@ -29,12 +29,14 @@ def grid_area(whole: QRectF, picture: Picture, font: QFont) -> QRectF:
     return whole.adjusted(left * line, (1.4 + above) * line, -4 * line, -below * line)
 
 
-def fitted(whole: QRectF, picture: Picture, font: QFont, ratio: float = 1) -> tuple[Picture, Frame]:
+def fitted(
+    whole: QRectF, picture: Picture, font: QFont, ratio: float = 1, widen: bool = False
+) -> tuple[Picture, Frame]:
     """All of a picture in a rectangle, with its panes the way round that gives the larger cells."""
     ways = (False, True) if picture.chart.has_panes else ()
     pictures = [replace(picture, view=picture.view._replace(across=across)) for across in ways] or [picture]
-    placed = [(each, place(grid_area(whole, each, font), each.chart.shape, ratio)) for each in pictures]
-    return max(placed, key=lambda pair: pair[1].size)
+    placed = [(each, place(grid_area(whole, each, font), each.chart.shape, ratio, widen=widen)) for each in pictures]
+    return max(placed, key=lambda pair: pair[1].cell_area)
 
 
 def draw_figure(

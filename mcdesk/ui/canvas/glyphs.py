@@ -18,12 +18,13 @@ def draw_cell(painter: QPainter, kind: int, marks: Mark, style: Style) -> None:
     if kind == GAP:
         return
     if style.tinted and marks & Mark.ARROWS == 0b10:
-        painter.fillRect(QRectF(0, 0, 1, 1), translucent(style.theme.accent, 0.25))
+        painter.fillRect(QRectF(0, 0, style.width, 1), translucent(style.theme.accent, 0.25))
     ink = colours.LIGHT_INK if Mark.ON_DARK in marks else colours.DARK_INK
     # The gap between cells.
     if style.detailed and kind != Kind.WALL:
-        painter.fillRect(QRectF(1 - style.pixel, 0, style.pixel, 1), QColor(style.theme.surface))
-        painter.fillRect(QRectF(0, 1 - style.pixel, 1, style.pixel), QColor(style.theme.surface))
+        painter.fillRect(QRectF(style.width - style.pixel, 0, style.pixel, 1), QColor(style.theme.surface))
+        painter.fillRect(QRectF(0, 1 - style.pixel, style.width, style.pixel), QColor(style.theme.surface))
+    painter.translate(style.width - 1, 0)
     _wind(painter, marks, ink)
     if style.parts and Mark.BLANK not in marks:
         draw_parts(painter, marks, style)
@@ -33,10 +34,11 @@ def draw_cell(painter: QPainter, kind: int, marks: Mark, style: Style) -> None:
         draw_choice(painter, marks, special, style)
     if style.detailed:
         _flags(painter, marks, style)
+    painter.translate(1 - style.width, 0)
     if Mark.OUTLINED in marks:
         width = max(0.05, 1.5 * style.pixel)
         stroke(painter, QPen(QColor(style.theme.bad), width, Qt.PenStyle.DotLine))
-        painter.drawRect(QRectF(width / 2, width / 2, 1 - width - style.pixel, 1 - width - style.pixel))
+        painter.drawRect(QRectF(width / 2, width / 2, style.width - width - style.pixel, 1 - width - style.pixel))
 
 
 def _kind(painter: QPainter, kind: Kind, style: Style, alone: bool) -> None:

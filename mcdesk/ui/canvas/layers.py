@@ -139,7 +139,7 @@ def grid_picture(
         numbers = numbers[:, 1] - numbers[:, 0]
         reach = max(map(abs, (scale or scale_over(numbers))[:2]))
         scale = Scale(-reach, reach, "errors")
-        title = f"{title}; {world.action_name(1)} − {world.action_name(0)}"
+        title = tr("{title}; {first} − {second}", title=title, first=world.action_name(1), second=world.action_name(0))
     scale = scale or scale_over(numbers)
     return Picture(world, title, numbers, scale, written or number_format(np.array(scale[:2])), cache(marks))
 

@@ -22,7 +22,7 @@ def draw_rulers(painter: QPainter, chart: Chart, frame: Frame, line: float) -> N
     shown, (rows, columns) = frame.shown, frame.visible
 
     def labelled(part: slice, axis: int, room: float) -> list[tuple[int, str]]:
-        every = next((n for n in (1, 2, 5, 10, 20, 50, 100) if n * frame.size >= room), 250)
+        every = next((n for n in (1, 2, 5, 10, 20, 50, 100) if n * (frame.size, frame.width)[axis] >= room), 250)
         if chart.axes:
             return [(i, chart.axes[axis].labels[i]) for i in range(part.start, part.stop) if i % every == 0]
         return [(i, str(i + 1)) for i in range(part.start + (-part.start - 1) % every, part.stop, every)]

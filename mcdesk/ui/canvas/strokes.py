@@ -18,6 +18,7 @@ class Style(NamedTuple):
     numbered: bool = False  # leave room for a number
     parts: int = 0  # how many a cell is cut into, one for each action's Q
     tinted: bool = False  # with no numbers to colour a cell, its second action does
+    width: float = 1  # in heights; a wide cell has its action in the square at its right
 
     @property
     def detailed(self) -> bool:

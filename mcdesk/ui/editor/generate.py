@@ -32,7 +32,7 @@ class GenerateDialog(QDialog):
         self.form.changed.connect(self._change)
         self._preview = Canvas(Picture(world), look, Viewport(self))
         self._preview.setMinimumSize(440, 400)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel, self)
         buttons.accepted.connect(self._accept_when_drawn)
         buttons.rejected.connect(self.reject)
         self.setLayout(column(row(column(self.form, None), self._preview, spacing=12), buttons, margin=12))

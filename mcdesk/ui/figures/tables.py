@@ -50,15 +50,15 @@ def draw_heat(painter: QPainter, whole: QRectF, heat: Heat, scale: Scale, theme:
 
 
 def draw_sheet(painter: QPainter, whole: QRectF, sheet: Sheet, theme: Theme) -> None:
-    """Centred, and shrunk if it would not fit."""
+    """Under its title, or centred if it has none, and shrunk if it would not fit."""
     metrics = painter.fontMetrics()
     widths = [max(map(metrics.horizontalAdvance, column)) + 18 for column in zip(*sheet.rows, strict=True)]
     line = 1.6 * metrics.height()
     shrink = min(1, (whole.width() - 12) / sum(widths), whole.height() / (line * len(sheet.rows)))
     painter.save()
-    painter.translate(whole.center())
+    painter.translate(whole.center().x(), whole.top() if sheet.title else whole.center().y())
     painter.scale(shrink, shrink)
-    painter.translate(-sum(widths) / 2, -line * len(sheet.rows) / 2)
+    painter.translate(-sum(widths) / 2, 0 if sheet.title else -line * len(sheet.rows) / 2)
     for row, texts in enumerate(sheet.rows):
         if row % 2:
             painter.fillRect(QRectF(0, row * line, sum(widths), line), QColor(theme.window))

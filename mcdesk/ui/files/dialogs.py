@@ -75,7 +75,7 @@ class LegendDialog(QDialog):
             choice.setMinimumContentsLength(14)
             choice.setToolTip(tr("The kind of cell that this letter stands for."))
             form.addRow(Label(letter[:20]), choice)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel, self)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         text = Label(tr("These letters mean different things in different maps. Check each one."), wrap=True)

@@ -61,6 +61,12 @@ class Files(QObject):
         session.run_replacing.connect(self._lose_run)
         session.curves_changed.connect(self._keep_bookmarks)
 
+    def take_over(self, old: "Files") -> None:
+        """The open file, and what has been saved."""
+        self.path, self._text = old.path, old._text
+        self._saved_run, self._saved_bookmarks = old._saved_run, old._saved_bookmarks
+        self.changed.emit()
+
     # What is unsaved.
 
     @property

@@ -111,7 +111,10 @@ class CellPanel(QWidget):
         def line(cells: tuple[str, ...], style: str) -> str:
             return (
                 f'<tr style="{style}">'
-                + "".join(f'<td align="{"right" if i else "left"}">{escape(text)}</td>' for i, text in enumerate(cells))
+                + "".join(
+                    f'<td align="{"right" if i else "left"}" valign="middle">{escape(text)}</td>'
+                    for i, text in enumerate(cells)
+                )
                 + "</tr>"
             )
 

@@ -179,6 +179,13 @@ class Form(QWidget):
             if label := self._labels.get(name):
                 label.say(label.text(), "changed" if name in marked else "")
 
+    def line_up_with(self, other: "Form") -> None:
+        """So that the fields of both begin at one edge."""
+        labels = [*self._labels.values(), *other._labels.values()]
+        width = max(label.sizeHint().width() for label in labels)
+        for label in labels:
+            label.setMinimumWidth(width)
+
     def complain(self, text: str) -> None:
         self.complaint.setText(text)
         self._rows.setRowVisible(self.complaint, bool(text))

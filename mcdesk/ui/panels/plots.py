@@ -61,6 +61,12 @@ class Plots(QFrame):
         for plot in (self.returns, self.scores):
             plot.paint_onto(painter)
 
+    def take_over(self, old: "Plots") -> None:
+        """The pinned curves."""
+        self.pin.setChecked(old.pin.isChecked())
+        self._pinned = old._pinned
+        self._draw_soon()
+
     def unpin(self) -> None:
         self.pin.setChecked(False)
         self._pin()

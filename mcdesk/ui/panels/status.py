@@ -6,6 +6,7 @@ from mcdesk.i18n import tr, tr_n
 from mcdesk.ui.training.session import Session
 from mcdesk.ui.widgets import Label
 from mcdesk.wording import number, optimal_arrows, short_count
+from mcdesk.worlds.policy import tolerance
 
 
 class StatusLine(QStatusBar):
@@ -70,7 +71,9 @@ class StatusLine(QStatusBar):
         if not (snapshot and snapshot.episodes and reference and known.current):
             return "", ""
         if reference.aim is None:
-            return tr("error {error}", error=number(reference.error(snapshot.values), 3)), ""
+            error = reference.error(snapshot.values)
+            rounding = error <= tolerance(reference.truth.values).max()
+            return tr("error {error}", error=number(0 if rounding else error, 3)), ""
         total, wrong = int(reference.task.table.acting.sum()), int(reference.not_optimal(snapshot, verdict).sum())
         text = optimal_arrows(total - wrong, total, reference.task.setup.method.soft, bool(known.world.as_rows))
         if wrong and verdict:

@@ -55,6 +55,7 @@ class WorldPanel(QWidget):
             old.deleteLater()
             new.changed.connect(self._change)
         self.form, self.rewards = forms
+        self.form.line_up_with(self.rewards)
         self._heading.setVisible(drawn)
         self._about.setVisible(not drawn)
 

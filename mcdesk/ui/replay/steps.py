@@ -64,7 +64,8 @@ class StepTable(RowTable):
             last = len(story.steps) - 1
             rows = [story.row(t, story.last) for t in {*range(min(last, 40)), *np.linspace(0, last, 40, dtype=int)}]
             columns = zip(story.titles(), *rows, strict=True)
-            widths = [max(map(self.fontMetrics().horizontalAdvance, texts)) + 12 for texts in columns]
+            advance, least = self.fontMetrics().horizontalAdvance, self.horizontalHeader().minimumSectionSize()
+            widths = [max(least, max(map(advance, texts)) + 12) for texts in columns]
             for column, width in enumerate(widths):
                 self.setColumnWidth(column, width)
             self._needed = sum(widths)

@@ -1,5 +1,7 @@
 """The replay page: the canvas, the table of steps and the timeline, kept in step with the explanation."""
 
+import re
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QActionGroup, QHideEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
@@ -19,6 +21,11 @@ from mcdesk.ui.theme import Look
 from mcdesk.ui.training.session import Session
 from mcdesk.ui.widgets import Label, button, column, framed, row
 from mcdesk.worlds.grid import Cell
+
+
+def _tied(line: str) -> str:
+    """The policy's line wraps only at its double spaces, so that each action keeps its chance."""
+    return re.sub(r"(?<=\S) (?=\S)", "\N{NO-BREAK SPACE}", line) if line.startswith(("π:", "b:")) else line
 
 
 class ReplayView(QFrame):
@@ -111,6 +118,6 @@ class ReplayView(QFrame):
         self.canvas.show_trail(trail)
         self.table.show_moment(moment)
         self.heading.setText(moment.heading)
-        self.narration.setText("\n".join(moment.lines))
+        self.narration.setText("\n".join(map(_tied, moment.lines)))
         self.caption.setText("   ·   ".join(moment.lines))
         self.code.show_code(pseudocode(story.method, story.task.settings), moment.part)
