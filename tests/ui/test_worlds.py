@@ -70,7 +70,9 @@ def test_blackjack_is_charted_judged_and_inspected(launch):
 def test_the_cursor_steps_over_the_gap_between_the_panes_however_they_stand(launch):
     lab = launch("blackjack")
     lab.tab(2)
-    lab.keys("Esc", "5", "Ctrl+Left", "Ctrl+Up", "Ctrl+Right")
+    lab.keys("Esc", "5")
+    lab.wait(lambda: lab.window.board.chart.shape[1] > 20)
+    lab.keys("Ctrl+Left", "Ctrl+Up", "Ctrl+Right")
     assert lab.lab.cell.heading.text() == "State hard 21 against A"
     lab.keys("5")
     lab.window.resize(900, 730)

@@ -174,14 +174,12 @@ class Board(QFrame):
     def _arrange(self) -> None:
         """A wide world, such as the cliff, is larger with one picture above the other."""
         room, picture = self._pages.geometry(), Picture(self._known.world)
-        beside, above = (
-            fitted(QRectF(0, 0, width, height), picture, self.learned.font(), widen=picture.chart.has_panes)[
-                1
-            ].cell_area
+        (_beside, beside), (_above, above) = (
+            fitted(QRectF(0, 0, width, height), picture, self.learned.font(), widen=picture.chart.has_panes)
             for width, height in ((room.width() / 2, room.height()), (room.width(), room.height() / 2))
         )
         self._pair.setDirection(
-            QBoxLayout.Direction.TopToBottom if above > beside else QBoxLayout.Direction.LeftToRight
+            QBoxLayout.Direction.TopToBottom if above.cell_area > beside.cell_area else QBoxLayout.Direction.LeftToRight
         )
 
     def _rebuild(self) -> None:
