@@ -5,7 +5,8 @@ import subprocess
 import sys
 
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QLabel, QMenu, QMessageBox
 
 from mcdesk import i18n, locales
@@ -40,7 +41,9 @@ def pick(lab, choice):
     lab.activate(lab.window)
     for holder, each in ((bar, view.menuAction()), (view, languages.menuAction()), (languages, entry)):
         lab.wait(holder.isVisible)
-        lab.click(holder, holder.actionGeometry(each).center())
+        # Through the window, as a mouse does: Qt 6.8 closes a menu that is sent a click directly.
+        at = holder.mapTo(holder.window(), holder.actionGeometry(each).center())
+        QTest.mouseClick(holder.window().windowHandle(), Qt.MouseButton.LeftButton, pos=at)
 
 
 def switch(lab, choice, meanwhile=lambda: None):
