@@ -12,6 +12,12 @@ NONE = Qt.KeyboardModifier.NoModifier
 Answer = QMessageBox.StandardButton
 
 
+def click_entry(menu, action):
+    """Through the window, as a mouse does: Qt 6.8 closes a menu that is sent a click directly."""
+    at = menu.mapTo(menu.window(), menu.actionGeometry(action).center())
+    QTest.mouseClick(menu.window().windowHandle(), LEFT, NONE, at)
+
+
 class Driver:
     """Cells are (row, column) from 1, as on the screen."""
 

@@ -5,8 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent, Qt
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QFileDialog, QLabel, QMenu, QMessageBox
 
 from mcdesk import i18n, locales
@@ -14,7 +13,7 @@ from mcdesk.learners.algorithms import ALGORITHMS
 from mcdesk.ui import language
 from mcdesk.ui.language import LanguageMenu
 from tests.translations import stray_english
-from tests.ui.driver import Answer, Driver
+from tests.ui.driver import Answer, Driver, click_entry
 from tests.ui.test_translatable import NEVER_TRANSLATED, texts
 
 
@@ -41,9 +40,7 @@ def pick(lab, choice):
     lab.activate(lab.window)
     for holder, each in ((bar, view.menuAction()), (view, languages.menuAction()), (languages, entry)):
         lab.wait(holder.isVisible)
-        # Through the window, as a mouse does: Qt 6.8 closes a menu that is sent a click directly.
-        at = holder.mapTo(holder.window(), holder.actionGeometry(each).center())
-        QTest.mouseClick(holder.window().windowHandle(), Qt.MouseButton.LeftButton, pos=at)
+        click_entry(holder, each)
 
 
 def switch(lab, choice, meanwhile=lambda: None):

@@ -21,7 +21,7 @@ from mcdesk.ui.figures.figure import FigureView
 from mcdesk.ui.panels.form import NumberField
 from mcdesk.ui.panels.plot import Plot
 from mcdesk.ui.tictactoe.diagram import Diagram
-from tests.ui.driver import LEFT, NONE
+from tests.ui.driver import LEFT, NONE, click_entry
 
 Key = Qt.Key
 NUMBERS = [0, 1, 1, 0.5, 0.99, -1, 2, 7, 30, "x"]
@@ -108,7 +108,8 @@ class Hands:
                     for _ in range(50):  # a submenu opens after a delay
                         if not holder.isVisible():
                             QTest.qWait(10)
-                    self.click(holder, holder.actionGeometry(each).center())
+                    if holder.isVisible():
+                        click_entry(holder, each)
                     holder = next((m for m in window.findChildren(QMenu) if m.menuAction() == each), None)
         self.close_popups()
 
