@@ -125,6 +125,13 @@ def test_the_backup_diagram_of_your_game_and_of_a_training_game(game):
     assert "there were 2,000,000" in page.narration.text()
 
 
+def test_a_click_on_the_empty_diagram_leaves_the_game_alone(game):
+    game.turn_to(game.window.pages, 1)
+    before = game.window.table.headline.text()
+    game.click(game.window.backups.diagram)
+    assert (game.window.table.headline.text(), game.window.backups.slider.value()) == (before, 0)
+
+
 def test_training_with_other_settings_plots_the_chances_and_keeps_your_games(game):
     game.blank_and_learning()
     game.trick()

@@ -38,7 +38,8 @@ class Diagram(QWidget):
         return QRectF((t + 0.5) * pitch - side / 2, 2.7 * line, side, side)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.clicked.emit(int(event.position().x() * 10 // self.width()))
+        if self._record:
+            self.clicked.emit(int(event.position().x() * 10 // self.width()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, record = self._look.theme, self._record
