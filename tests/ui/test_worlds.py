@@ -268,3 +268,16 @@ def test_blackjack_has_numbers_beside_the_exact_answer_on_a_small_screen(launch)
         assert lab.world.state_name(state) in lab.lab.cell.heading.text()
     lab.keys("Esc", "+", "+", "+")
     assert not board.learned.frame().extra  # square again, with the number below the letter
+
+
+def test_blackjack_shows_errors_that_round_to_nothing(launch):
+    lab = launch("blackjack")
+    lab.keys("4")
+    lab.train(3_000_000)
+    canvas = lab.window.board.learned
+    errors = np.abs(canvas.picture.numbers)
+    assert canvas.frame().extra
+    assert np.nanmin(errors) < 0.0005
+    rect = canvas.frame().rect(divmod(int(np.nanargmin(errors)), errors.shape[1]))
+    image, middle = canvas.grab().toImage(), round(rect.center().y())
+    assert len({image.pixel(x, middle) for x in range(int(rect.left()) + 3, int(rect.right()) - 14)}) > 1

@@ -239,4 +239,4 @@ def _shortened(text: str, number: float, room: int) -> str:
         return text
     size = abs(number)
     brief = short_count(float(f"{size:.2g}") if size >= 1000 else size) if size >= 10 else f"{size:.2g}"
-    return "-" * (number < 0) + brief.removeprefix("0")
+    return "-" * (number < 0) + (brief.removeprefix("0") or "0")
