@@ -31,17 +31,12 @@ def policy_values(table: Table, choice: Ints, epsilon: float = 0.0) -> tuple[Flo
     """v_π, and at γ = 1 the states from which π may never end."""
     pi = probabilities(table, choice, epsilon)
     reward = np.einsum("sa,sa->s", pi, table.expected_reward)
-    taken = np.nonzero(pi)
-    chance = pi[taken][:, None] * table.probability[taken]
-    goes_on = (chance > 0) & ~table.ends[taken]
-    source = np.broadcast_to(taken[0][:, None], chance.shape)
-    edges = source[goes_on], table.next[taken][goes_on]
-
+    edges, weight, can_end = _chain(table, pi)
     if table.gamma < 1:
-        return _solve(table, edges, table.gamma * chance[goes_on], reward), np.zeros(table.states, bool)
+        system = _system(table, edges, weight)
+        del pi, edges, weight  # on a large world, room for the factors
+        return _solve(table, system, reward), np.zeros(table.states, bool)
 
-    can_end = ~table.acting
-    can_end[source[(chance > 0) & table.ends[taken]]] = True
     trapped = _trapped(edges, can_end)
 
     def leads_to(states: Bools) -> Bools:
@@ -52,10 +47,21 @@ def policy_values(table: Table, choice: Ints, epsilon: float = 0.0) -> tuple[Flo
     settled = trapped | gains | loses
     kept = ~settled[edges[0]]
     sides = np.stack([np.where(settled, 0.0, reward), np.ones(table.states)], axis=1)
-    values, steps = _solve(table, (edges[0][kept], edges[1][kept]), chance[goes_on][kept], sides).T
+    values, steps = _solve(table, _system(table, (edges[0][kept], edges[1][kept]), weight[kept]), sides).T
     too_slow = leads_to(~((steps > 0.5) & (steps < _AS_GOOD_AS_NEVER)))
     values = np.select([too_slow | (gains & loses), gains, loses], [np.nan, np.inf, -np.inf], values)
     return values, leads_to(trapped) | too_slow
+
+
+def _chain(table: Table, pi: Floats) -> tuple[tuple[Ints, Ints], Floats, Bools]:
+    """The steps that π goes on from, their entries in γ P_π, and the states from which it can end at once."""
+    taken = np.nonzero(pi)
+    chance = pi[taken][:, None] * table.probability[taken]
+    goes_on = (chance > 0) & ~table.ends[taken]
+    source = np.broadcast_to(taken[0].astype(np.int32)[:, None], chance.shape)
+    can_end = ~table.acting
+    can_end[source[(chance > 0) & ~goes_on]] = True
+    return (source[goes_on], table.next[taken][goes_on]), table.gamma * chance[goes_on], can_end
 
 
 def _trapped(edges: tuple[Ints, Ints], can_end: Bools) -> Bools:
@@ -70,25 +76,31 @@ def _trapped(edges: tuple[Ints, Ints], can_end: Bools) -> Bools:
     return np.asarray(~leaky[group])
 
 
-def _solve(table: Table, edges: tuple[Ints, Ints], weight: Floats, right_side: Floats) -> Floats:
-    """x in (I − W) x = right_side."""
+def _system(table: Table, edges: tuple[Ints, Ints], weight: Floats) -> "Floats | csc_array[np.float64]":
+    """I − W. A sparse one has its states in the order of elimination."""
     size = table.states
     if size <= _SMALL:
+        return np.eye(size) - np.bincount(edges[0] * size + edges[1], weight, size * size).reshape(size, size)
+    place = _elimination_order(table)
+    return _sparse(size, place[edges[0]], place[edges[1]], weight)
+
+
+def _solve(table: Table, system: "Floats | csc_array[np.float64]", right_side: Floats) -> Floats:
+    if isinstance(system, np.ndarray):
         # Factoring the transpose needs no pivoting either, which keeps a value of 0 exactly 0.
-        system = np.eye(size) - np.bincount(edges[0] * size + edges[1], weight, size * size).reshape(size, size)
         lu, pivots, singular = dgetrf(system.T)
         return np.full(right_side.shape, np.nan) if singular else dgetrs(lu, pivots, right_side, trans=1)[0] + 0.0
     place = _elimination_order(table)
     ordered = np.empty_like(right_side)
     ordered[place] = right_side
     try:
-        factors = splu(_system(size, place[edges[0]], place[edges[1]], weight), "NATURAL", **_NO_PIVOTS)
+        factors = splu(system, "NATURAL", **_NO_PIVOTS)
     except RuntimeError:  # singular: at γ = 1, a chance of ending that rounds to 0
         return np.full(right_side.shape, np.nan)
     return np.asarray(factors.solve(ordered)[place] + 0.0)  # + 0.0 turns −0 into 0
 
 
-def _system(size: int, sources: Ints, targets: Ints, weight: Floats) -> "csc_array[np.float64]":
+def _sparse(size: int, sources: Ints, targets: Ints, weight: Floats) -> "csc_array[np.float64]":
     rows, columns = (np.concatenate([np.arange(size), nodes], dtype=np.int32) for nodes in (sources, targets))
     return csc_array((np.concatenate([np.ones(size), -weight]), (rows, columns)), shape=(size, size))
 
@@ -99,7 +111,7 @@ def _elimination_order(table: Table) -> Ints:
         leads_to = np.where(table.possible & ~table.ends, table.next, -1).reshape(table.states, -1)
         leads_to.sort(axis=1)
         distinct = np.diff(leads_to, axis=1, prepend=np.int32(-1)) > 0
-        system = _system(table.states, np.nonzero(distinct)[0], leads_to[distinct], np.full(distinct.sum(), 1e-6))
+        system = _sparse(table.states, np.nonzero(distinct)[0], leads_to[distinct], np.full(distinct.sum(), 1e-6))
         # An incomplete factorisation that drops everything is scipy's only way to ask for the order alone.
         _orders[table] = spilu(
             system, drop_tol=1, fill_factor=1, permc_spec="MMD_AT_PLUS_A", **_NO_PIVOTS

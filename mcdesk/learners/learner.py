@@ -156,6 +156,11 @@ class Learner(ABC):
         _models[key] = shared
         return shared.model
 
+    def drop_model(self) -> None:
+        """It is made again when it is next needed."""
+        for stale in ("model", "_shared"):
+            self.__dict__.pop(stale, None)
+
     @property
     def epsilon(self) -> float:
         return fallen_in_python(self.plan.epsilon, self.plan.epsilon_fall, self.count("age"))
@@ -172,17 +177,18 @@ class Learner(ABC):
         """[state, action] how it acts now: by Boltzmann's table, or else ε-greedy about `choice`."""
         if not self.plan.temperature:
             return probabilities(self.table, choice, self.epsilon)
-        shape = self.table.allowed.shape
-        pi = np.zeros(shape)
-        chances = np.diff(self.by_state(self.memory.softmax.reshape(shape)) / CERTAIN, prepend=0)
-        np.put_along_axis(pi, self.model.allowed.reshape(shape), chances, axis=1)
-        evenly = probabilities(self.table, uniform(self.table))
-        return np.asarray((1 - self.epsilon) * pi * self.table.allowed + self.epsilon * evenly)
+        allowed = self.table.allowed
+        # A state's row adds up the chances of its allowed actions, which come first.
+        sums = self.by_state(self.memory.softmax.reshape(allowed.shape))
+        chances = np.diff(sums, prepend=np.uint32(0))[np.arange(self.table.actions) < allowed.sum(axis=1)[:, None]]
+        pi = probabilities(self.table, uniform(self.table))
+        pi *= self.epsilon
+        pi[allowed] += (1 - self.epsilon) * (chances / CERTAIN)
+        return pi
 
     def _take_on(self, table: Table, method: Algorithm, settings: Settings) -> None:
         self.table, self.method, self.settings = table, method, settings
-        for stale in ("model", "_shared"):
-            self.__dict__.pop(stale, None)
+        self.drop_model()
         self.plan = plan_of(table, method, settings)
         self.episode = blank_episode(table, self.plan, self.tally)
 

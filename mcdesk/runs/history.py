@@ -93,6 +93,7 @@ class _Rerun:
             if edit.episode > self.learner.count("episodes"):
                 break
             self.edits += 1
+            self.learner.drop_model()  # before the next table takes up room
             self.task = self._task()
             self.learner.adapt(self.task.table, self.task.setup.method, self.task.settings, self.task.policy)
 

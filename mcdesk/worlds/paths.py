@@ -13,8 +13,8 @@ def steps_along(sources: Ints, targets: Ints, goals: Bools) -> Floats:
     """The fewest edges source → target from each node to a goal; inf where there is no way."""
     if not goals.any():
         return np.full(len(goals), np.inf)
-    edges = (targets.astype(np.int32), sources.astype(np.int32))
-    backward = csr_array((np.ones(len(sources)), edges), shape=(len(goals), len(goals)))
+    edges = (targets.astype(np.int32, copy=False), sources.astype(np.int32, copy=False))
+    backward = csr_array((np.ones(len(sources), bool), edges), shape=(len(goals), len(goals)))
     return np.asarray(dijkstra(backward, indices=np.flatnonzero(goals), unweighted=True, min_only=True))
 
 

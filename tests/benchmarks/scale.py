@@ -68,7 +68,7 @@ def run():
         seconds, peak = measured(BY_COMMAND, *words)
         name = " ".join(word for word in words if word not in (world, saved))
         report(f"500×500, mcdesk {name}: time, peak memory", f"{seconds:.1f} s, {peak:.0f} MB")
-    for algorithm in ("mc-exploring-starts", "q-learning"):
+    for algorithm in ("mc-exploring-starts", "mc-boltzmann", "q-learning"):
         _, wait, peak = measured(IN_WINDOW, world, algorithm)
         figure = f"{1000 * wait:.0f} ms, {peak:.0f} MB"
         report(f"500×500 in the window, {algorithm}, edited 6 times, 2 replays: longest wait, peak memory", figure)

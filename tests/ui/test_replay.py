@@ -174,3 +174,15 @@ def test_a_run_can_be_replayed_while_its_world_is_half_drawn(lab):
     lab.wait(lambda: lab.session.problem)
     lab.keys("F8")
     assert shown(lab, 30).canvas.picture.world.map[0] == "....."
+
+
+def test_making_room_for_a_replay_on_a_huge_world_disturbs_nothing(lab, monkeypatch):
+    monkeypatch.setattr("mcdesk.ui.replay.picker.HUGE", 0)
+    lab.train(50)
+    lab.keys("F8")
+    assert shown(lab).story.replay.episode == 50
+    lab.keys("F8")
+    lab.train(50)
+    lab.wait(lambda: lab.session.knowledge.verdict)
+    assert np.array_equal(lab.session.update.snapshot.q, Run(lab.world).train(episodes=100).snapshot().q)
+    assert not lab.session.judge.aside.locked()

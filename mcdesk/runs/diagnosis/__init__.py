@@ -1,6 +1,6 @@
 """Why isn't it learning? Each check names one cause, from the run's evidence and the exact answer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from mcdesk.runs.diagnosis.case import Case, Finding, Fix
 from mcdesk.runs.diagnosis.learner import CHECKS, too_early
@@ -13,9 +13,15 @@ __all__ = ["Finding", "Fix", "diagnose"]
 
 def diagnose(snapshot: Snapshot, reference: Reference, poll: Callable[[], None] = lambda: None) -> list[Finding]:
     case = Case(snapshot, reference, poll)
-    of_task = [found for check in (unreachable, small_gamma, large_epsilon) if (found := check(case))]
+
+    def findings(*checks: Callable[[Case], Finding | None]) -> Iterator[Finding]:
+        for check in checks:
+            poll()
+            if found := check(case):
+                yield found
+
+    of_task = list(findings(unreachable, small_gamma, large_epsilon))
     if not case.astray.any():
         return of_task
-    checks = CHECKS[case.method.family]
-    of_learner = [found for check in checks if snapshot.episodes and (found := check(case))]
+    of_learner = list(findings(*CHECKS[case.method.family])) if snapshot.episodes else []
     return of_task + (of_learner or [too_early(case)])

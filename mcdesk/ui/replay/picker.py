@@ -1,6 +1,7 @@
 """Choosing an episode, and fetching it without holding up the window or the run."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -94,8 +95,9 @@ class Picker(QWidget):
         self._fetch(lambda history: history.last_change(state), none)
 
     def _fetch(self, find: Finder, none: str) -> None:
-        if self._session.task.world.states > HUGE:
+        if huge := self._session.task.world.states > HUGE:
             self.making_room.emit()
+            self._session.trainer.call(lambda run: run.learner.drop_model())
         self._wanted = find
         self.said.emit(tr("Re-creating the episode…"))
         asked = self._session.trainer.call(lambda run: (run.history(), dict(run.bookmarks)))
@@ -104,9 +106,10 @@ class Picker(QWidget):
             history, bookmarks = asked.result()
             if find is not self._wanted:
                 return None
-            if not (episode := find(history)):
-                raise InputError(none)
-            return bookmarks.get(episode) or history.replay(episode)
+            with self._session.judge.aside if huge else nullcontext():
+                if not (episode := find(history)):
+                    raise InputError(none)
+                return bookmarks.get(episode) or history.replay(episode)
 
         self.errands.run(work, lambda replay: self._arrive(find, replay), lambda error: self._fail(find, error))
 

@@ -56,6 +56,7 @@ class Judge(QThread):
         self._training = False
         self._watching = False
         self._held_until = 0.0
+        self.aside = threading.Lock()  # it waits while other work holds this, so that the two never need memory at once
 
     def set_task(self, task: Task) -> None:
         self._task, self._held_until = task, 0.0
@@ -118,7 +119,7 @@ class Judge(QThread):
             self._log.give_up_before(task)
 
     def _poll(self, task: Task | None) -> None:
-        while time.perf_counter() < self._held_until:
+        while self._alive and (time.perf_counter() < self._held_until or self.aside.locked()):
             time.sleep(0.005)
         if task is not self._task or not self._alive:
             raise _OvertakenError
@@ -150,6 +151,7 @@ class Judge(QThread):
 
     def _score(self, log: CurveLog, task: Task, references: "References") -> bool:
         """Score curve points for a little while. True if some are left."""
+        self._poll(task)
         log.give_up_before(task)
         until, scored = time.perf_counter() + 0.02, False
         while more := log.score_one(references, len(log), lambda: self._poll(task)):
