@@ -97,20 +97,22 @@ class Hands:
 
     def menu(self, window, action):
         """Click through the menus to this entry."""
-        path = [action]
+        path, menus = [action], []
         while holder := next((each for each in path[0].associatedObjects() if _is_menu(each)), None):
             path.insert(0, holder.menuAction())
+            menus.insert(0, holder)
         self.note(" ▸ ".join(each.text() for each in path))
-        holder = window.menuBar()
-        if self.focus(window):
-            for each in path:
-                if holder and each.isEnabled() and each.isVisible():
-                    for _ in range(50):  # a submenu opens after a delay
-                        if not holder.isVisible():
-                            QTest.qWait(10)
-                    if holder.isVisible():
-                        click_entry(holder, each)
-                    holder = next((m for m in window.findChildren(QMenu) if m.menuAction() == each), None)
+        # By rows, as the list of recent files is made anew when it opens.
+        holders = zip([window.menuBar(), *menus], path, strict=True)
+        rows = [(holder, holder.actions().index(each)) for holder, each in holders if each in holder.actions()]
+        for holder, row in rows if self.focus(window) else []:
+            for _ in range(50):  # a submenu opens after a delay
+                if not holder.isVisible():
+                    QTest.qWait(10)
+            entry = holder.actions()[min(row, len(holder.actions()) - 1)]
+            if not (holder.isVisible() and entry.isEnabled() and entry.isVisible()):
+                break
+            click_entry(holder, entry)
         self.close_popups()
 
     def close_popups(self):
