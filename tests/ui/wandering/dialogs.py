@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QDialogButtonBox, QFileDialog, QLineEdit, QMessageBox
 
 from tests.support import DATA
 from tests.ui.driver import Answer
@@ -31,7 +31,7 @@ def _name_a_file(dialog, chance, folder):
         suffix = chance.choice(dialog.nameFilters()).rpartition("*")[2].rstrip(")")
         path = Path(folder, f"{chance.choice(['a', 'b', '世界 0.9'])}{suffix}")
     else:
-        files = [*sorted(folder.glob("*.*")), *sorted(DATA.iterdir())]
+        files = [*sorted(folder.glob("[!.]*.*")), *sorted(DATA.iterdir())]  # a save under way has a hidden folder
         fitting = [path for path in files if f"*{path.suffix}" in dialog.nameFilters()[0]]
         path = chance.choice(fitting if chance.random() < 0.9 else files)
         if path.parent == DATA:  # or Save would write over the sample
@@ -41,4 +41,13 @@ def _name_a_file(dialog, chance, folder):
     name.setText(str(path))
     # Qt asks about replacing a file in a loop of its own, which would not give the walker its turn.
     dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+    stuck = QTimer(singleShot=True, interval=0, timeout=_dismiss_qts_complaint)  # fires only within such a loop
+    stuck.start()
     QTest.keyClick(name, Qt.Key.Key_Return)
+    stuck.stop()
+
+
+def _dismiss_qts_complaint():
+    if isinstance(box := QApplication.activeModalWidget(), QMessageBox) and isinstance(box.parent(), QFileDialog):
+        box.close()
+        raise AssertionError(f"The file dialog said: {box.text()}")
