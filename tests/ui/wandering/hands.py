@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QTabBar,
     QWidget,
 )
+from shiboken6 import isValid
 
 from mcdesk.ui.canvas.canvas import Canvas
 from mcdesk.ui.figures.figure import FigureView
@@ -50,11 +51,11 @@ class Hands:
         self.chance, self.note = chance, note
 
     def focus(self, window):
-        """False if the window cannot be used now."""
-        if not window.isActiveWindow():  # offscreen there is no window manager to do it
+        """False if the window cannot be used now, or has just been replaced by a change of language."""
+        if isValid(window) and not window.isActiveWindow():  # offscreen there is no window manager to do it
             window.activateWindow()
             QApplication.processEvents()
-        return window.isVisible() and window.isActiveWindow() and not blocked(window)
+        return isValid(window) and window.isVisible() and window.isActiveWindow() and not blocked(window)
 
     def keys(self, window, *chords):
         for chord in chords:
