@@ -56,7 +56,7 @@ class Judge(QThread):
         self._training = False
         self._watching = False
         self._held_until = 0.0
-        self.aside = threading.Lock()  # it waits while other work holds this, so that the two never need memory at once
+        self.aside = threading.Lock()  # while other work holds this, it waits at its next poll, to save memory
 
     def set_task(self, task: Task) -> None:
         self._task, self._held_until = task, 0.0

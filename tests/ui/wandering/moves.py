@@ -7,7 +7,7 @@ from mcdesk.learners.algorithms import ALGORITHMS
 from mcdesk.ui.editor.tools import SHAPES, TOOLS
 from mcdesk.ui.files.gallery import Gallery
 from mcdesk.ui.language import LanguageMenu
-from tests.ui.driver import LEFT, RIGHT
+from tests.ui.driver import LEFT, RIGHT, click_entry
 from tests.ui.wandering.hands import blocked, dialogs_over
 
 KEYS = [
@@ -128,7 +128,8 @@ def _go_to(walk, picker):
     picker.menu.popup(picker.go_to.mapToGlobal(picker.go_to.rect().bottomLeft()))
     entry = walk.chance.choice(picker.menu.actions())
     walk.note(entry.text())
-    walk.hands.click(picker.menu, picker.menu.actionGeometry(entry).center())
+    if picker.menu.isVisible():
+        click_entry(picker.menu, entry)
     walk.hands.close_popups()
 
 
